@@ -30,6 +30,13 @@ export function writeAddress() {
   newStep = false;
 }
 
+export function dropFromQuery(...names) {
+  const address = new URL(location);
+  for (const name of names) address.searchParams.delete(name);
+  history.replaceState(history.state, "", address);
+  shown = location.href;
+}
+
 export function acceptAddress() {
   wanted = null;
   shown = location.href;

@@ -1,5 +1,5 @@
 // What a page may ask of the browser. pages/kit/host.py is the other side.
-import { addToHistory, ownTabAddress } from "./address.js";
+import { addToHistory, dropFromQuery, ownTabAddress } from "./address.js";
 
 const PICTURE_SCALE = 3;
 let toFocus = null;
@@ -19,6 +19,8 @@ export function finishRequests() {
 
 const REQUESTS = {
   addToHistory,
+  dropFromQuery,
+  forgetDownload: () => (document.getElementById("new-tab").hidden = true),
   focus: (selector) => (toFocus = selector),
   announce: (text) => (document.getElementById("announcer").textContent = text),
   showShare: (html) => (document.querySelector("#share .content").innerHTML = html),

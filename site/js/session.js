@@ -19,6 +19,9 @@ let waiting = [];
 let opening = 0;
 let framePending = false;
 let workPending = false;
+// Only the first page that this document opens can be the one that was reloaded.
+let reloadedAt = performance.getEntriesByType("navigation")[0]?.type === "reload" && location.href;
+let height = 0;
 const prepared = new Set();
 const chores = new MessageChannel();
 
@@ -46,7 +49,10 @@ export async function openPage() {
     address: location.href.replace(/[?#].*/s, ""),
     query: location.search,
     reducedMotion: matchMedia("(prefers-reduced-motion: reduce)").matches,
+    reloaded: location.href === reloadedAt,
+    height: (height = document.documentElement.clientHeight),
   };
+  reloadedAt = false;
   live = true;
   send(open);
   send({ action: "draw" });
@@ -102,7 +108,8 @@ export function send(message, files) {
   Object.assign(page, state);
   if (slots) showSlots(slots, message);
   if (typeof fragment === "string") showFragment(fragment);
-  finishRequests();
+  // A page that has just been opened is not drawn yet, so what it wants focused is not there.
+  if (message.action !== "open") finishRequests();
   keepGoing();
   if (page.timings) {
     // A benchmark is listening, and layout counts as part of the work.
@@ -161,6 +168,12 @@ chores.port1.onmessage = () => {
   if (live && page.working) send({ action: "work" });
 };
 addEventListener("beforeunload", (event) => page.guarded && event.preventDefault());
+addEventListener("pageshow", ({ persisted }) => persisted && live && send({ action: "restored" }));
+addEventListener("resize", () => {
+  // Unlike innerHeight, this holds still while a phone's address bar slides away.
+  const now = document.documentElement.clientHeight;
+  if (live && now !== height) send({ action: "resize", widths: {}, height: (height = now) });
+});
 document.addEventListener("visibilitychange", () => {
   if (live) send({ action: "visibility", value: document.visibilityState, time: performance.now() });
 });

@@ -30,6 +30,7 @@ class Bridge:
             if message["action"] == "open":
                 self.session.page.cancel()
                 host = BrowserHost(message["address"], message["query"], message["reducedMotion"])
+                host.reloaded, host.window_height = message["reloaded"], message["height"]
                 self.session = Session(page_class(message["page"])(host), message["fragment"])
                 self.rehearsal = rehearse(message["page"], message["fragment"])
             elif message["action"] == "prepare":

@@ -37,6 +37,8 @@ class Host:
         self.address = ""  # of the page, up to its query
         self.query: dict[str, str] = {}  # where recruiting sites put a participant's code
         self.reduced_motion = False
+        self.reloaded = False  # the page came by a reload: not by a link, Back or a duplicated tab
+        self.window_height = 800  # pixels
         self.guarded = False
         self.requests: list[tuple[Any, ...]] = []
 
@@ -53,6 +55,14 @@ class Host:
 
     def download(self, name: str, content: str | bytes) -> None:
         self.request("download", name, content.encode() if isinstance(content, str) else content)
+
+    def forget_download(self) -> None:
+        """In a frame, stop offering the text of the last download."""
+        self.request("forgetDownload")
+
+    def drop_from_query(self, names: list[str]) -> None:
+        self.query = {name: text for name, text in self.query.items() if name not in names}
+        self.request("dropFromQuery", *names)
 
     def copy(self, text: str) -> None:
         self.request("copy", text)

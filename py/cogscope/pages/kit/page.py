@@ -183,6 +183,10 @@ class Page:
         """The tab became "hidden" or "visible"."""
         return {}
 
+    def on_restored(self, event: Event) -> View | None:
+        """Back or Forward led here from another site, and the browser had kept the page alive."""
+        return {}
+
     def _take_compatible(self, parsed: dict[str, Any]) -> dict[str, str]:
         """Take as many values as can stand together, and give the reason for each one left out."""
         reasons: dict[str, str] = {}

@@ -52,6 +52,7 @@ class Session:
         page.unseen = message.get("unseen", ())
         if action == "resize":
             self.screen.widths |= message["widths"]
+            page.host.window_height = message.get("height", page.host.window_height)
             resized = {n: c for n, c in self.screen.view.items() if n in message["widths"]}
             return {"slots": self.screen.redraw(resized | page.resized())}
         if action == "figure":
