@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from cogscope.figures.wording import significant
 from cogscope.sitegen.lessons.shelf import read_lessons
 
 
@@ -22,5 +23,5 @@ def run(arguments: Namespace) -> None:
         print(f"{lesson.title} (lessons.html#lesson={lesson.name})")
         for number, step in enumerate(lesson.steps, 1):
             question = step.question
-            margin = "" if question.options else f", give or take {question.within:g}"
+            margin = "" if question.options else f", give or take {significant(question.within)}"
             print(f"  {number}. {step.title}: {question.truth.plain}{margin}")

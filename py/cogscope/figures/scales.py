@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cogscope.figures.tabular import true_minus
+from cogscope.figures.wording import significant
 from cogscope.numerics.arrays import ArrayLike
 
 
@@ -29,7 +29,7 @@ class Axis(NamedTuple):
         if ticks is None:
             low, high = sorted((self.low, self.high))
             ticks = (_log_ticks if self.log else _even_ticks)(low, high, max(most, 2))
-        labels = self.tick_labels or [true_minus(f"{t:,.10g}{self.suffix}") for t in ticks]
+        labels = self.tick_labels or [significant(t, 10) + self.suffix for t in ticks]
         return list(zip(ticks, labels, strict=True))
 
 

@@ -75,7 +75,7 @@ class Parameter(NamedTuple):
 
 
 def _plain(number: float) -> str:
-    return f"{number:,.10g}"
+    return f"{number:,.10f}".rstrip("0").rstrip(".")
 
 
 SEED = Parameter("seed", "Random seed", 1, (0, 2**32 - 1), (0, 100), step=1, whole=True)

@@ -5,6 +5,7 @@ import numpy as np
 from cogscope.figures import Area, Axis, Figure, Line, Mark
 from cogscope.figures.html import Child
 from cogscope.figures.tabular import number
+from cogscope.figures.wording import equation
 from cogscope.pages.explorer.page import Explorer
 from cogscope.pages.explorer.programs import Bmm
 from cogscope.pages.explorer.weights import PANEL_HEIGHT
@@ -23,7 +24,7 @@ class Mixture2pPage(Explorer):
     def example(self, name: str) -> str:
         if name == "kappa":
             return self.kappa_example()
-        return f"Guesses: 1 − {self.state['p_mem']:.2f} = {self.shares.guess:.2f}"
+        return "Guesses: " + equation("1 − {}", lambda p: 1 - p, self.state["p_mem"])
 
     def conversions(self) -> list[tuple[Child, Child]]:
         p_mem = self.state["p_mem"]

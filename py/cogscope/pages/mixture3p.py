@@ -2,7 +2,8 @@
 
 from cogscope.figures.html import Child
 from cogscope.figures.tabular import number
-from cogscope.memory.models.mixture3p import p_guess, thetas
+from cogscope.figures.wording import equation
+from cogscope.memory.models.mixture3p import thetas
 from cogscope.pages.explorer.page import Explorer
 from cogscope.pages.explorer.programs import Bmm, Code
 
@@ -24,8 +25,8 @@ class Mixture3pPage(Explorer):
             shared = f"With one item it becomes {self.shares.target:.2f}."
             return shared if name == "p_mem" else "With one item there is no other."
         if name == "p_mem":
-            return f"Guesses: 1 − {p_mem:.2f} − {p_nt:.2f} = {p_guess(self.values):.2f}"
-        return f"Each one: {p_nt:.2f} ÷ {others} = {p_nt / others:.2f}"
+            return "Guesses: " + equation("1 − {} − {}", lambda a, b: 1 - a - b, p_mem, p_nt)
+        return "Each one: " + equation("{} ÷ {}", lambda p, n: p / n, p_nt, others)
 
     def conversions(self) -> list[tuple[Child, Child]]:
         thetat, thetant = map(float, thetas(self.values))

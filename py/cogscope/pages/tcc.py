@@ -8,6 +8,7 @@ import numpy as np
 from cogscope.figures import Axis, Figure, Line, Mark, Points, Segments, Text
 from cogscope.figures.html import Child, h
 from cogscope.figures.tabular import number
+from cogscope.figures.wording import significant
 from cogscope.memory.models.tcc import OPTIONS, similarity
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
@@ -89,7 +90,9 @@ class TccPage(Explorer):
             Text(error, height, "Winner", "ink", anchor, shift, size=12, bold=True),
         ]
         top = self.steady("signals", roomy_top(height, (6, 12, 40)))
-        summary = f"The option {error:g} degrees from the target wins, with {height:.1f}."
+        summary = (
+            f"The option {significant(error)} degrees from the target wins, with {height:.1f}."
+        )
         title = f"Familiarity of the {OPTIONS} options on one trial"
         axes = feature.error_axis(""), Axis(-3.5, top)
         figure = Figure(title, *axes, marks, summary, PANEL_HEIGHT, width=560, legend=False)

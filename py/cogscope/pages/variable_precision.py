@@ -7,6 +7,7 @@ import numpy as np
 from cogscope.figures import Area, Axis, Figure, Line, Mark, Segments, Text
 from cogscope.figures.html import Child
 from cogscope.figures.tabular import number
+from cogscope.figures.wording import significant
 from cogscope.memory.models.variable_precision import gamma_shape
 from cogscope.numerics.bessel import information
 from cogscope.numerics.circular import von_mises
@@ -104,8 +105,8 @@ class VariablePrecisionPage(Explorer):
             Line(x, curve.density, "ink", "Variable"),
         ]
         summary = (
-            f"Opposite the target the density is {curve.density[0]:.2g}, "
-            f"against {constant[0]:.2g} if precision were constant."
+            f"Opposite the target the density is {significant(curve.density[0], 2)}, "
+            f"against {significant(constant[0], 2)} if precision were constant."
         )
         axes = feature.error_axis("", 3), _DENSITY
         return Figure(

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cogscope.figures.wording import significant
 from cogscope.plinko import fields as rules
 from cogscope.plinko.distributions import MAX_HEIGHT, Bins, Distribution
 from cogscope.plinko.fields import CHOICES, Fields, ProtocolError
@@ -171,6 +172,7 @@ def _sequence(fields: Fields, name: str, protocol: Protocol) -> tuple[float, ...
     edges = bins.edges
     slots = bins.slot_of(np.clip(values, edges[0] - bins.width, edges[-1] + bins.width))
     for place in np.flatnonzero((slots < 1) | (slots > bins.slots))[:1]:
-        room = f"{edges[0]:.10g} to below {edges[-1]:.10g}" if numbers else f"1 to {bins.slots}"
-        fields.refuse(name, f"Value {place + 1} is {values[place]:.10g}; slots run from {room}.")
+        low, high, value = (significant(v, 10) for v in (edges[0], edges[-1], values[place]))
+        room = f"{low} to below {high}" if numbers else f"1 to {bins.slots}"
+        fields.refuse(name, f"Value {place + 1} is {value}; slots run from {room}.")
     return values

@@ -1,7 +1,7 @@
 """A methods paragraph for exactly what was done, and the works that it cites."""
 
 from cogscope import __version__
-from cogscope.figures.wording import counted, listed
+from cogscope.figures.wording import counted, listed, significant
 from cogscope.memory.analysis.naming import spoken
 from cogscope.memory.analysis.study import Study
 from cogscope.memory.fitting.fits import Fits
@@ -90,7 +90,9 @@ def references(study: Study) -> list[str]:
 def _cited(fits: Fits) -> str:
     model = fits.model
     source = next(short for short, (models, _) in _WORKS.items() if model.name in models)
-    settings = [f"{n} = {v if isinstance(v, str) else f'{v:g}'}" for n, v in model.settings.items()]
+    settings = [
+        f"{n} = {v if isinstance(v, str) else significant(v)}" for n, v in model.settings.items()
+    ]
     return f"{model.name} ({'; '.join([model.title, *settings, source])})"
 
 

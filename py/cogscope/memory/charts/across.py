@@ -7,6 +7,7 @@ import numpy as np
 from cogscope.figures import Axis, Figure, Line, Mark, Points, Segments, categories, spanning
 from cogscope.figures.palette import SERIES, SHAPES
 from cogscope.figures.tabular import true_minus
+from cogscope.figures.wording import significant
 from cogscope.memory.analysis.design import Design, Mean, Measure
 from cogscope.memory.analysis.naming import cell_name, spoken
 from cogscope.memory.analysis.summaries import SUMMARIES, Summaries
@@ -130,6 +131,9 @@ def _summary(means: list[Mean], suffix: str, alone: bool) -> str:
     known = [mean for mean in means if mean.people]
     if not known:
         return "The data do not determine this parameter."
-    named = [f"{mean.mean:.3g}{suffix} for {cell_name(mean.key)}" for mean in known[:_NAMED_MEANS]]
+    named = [
+        f"{significant(mean.mean, 3)}{suffix} for {cell_name(mean.key)}"
+        for mean in known[:_NAMED_MEANS]
+    ]
     more = "; …" if known[_NAMED_MEANS:] else "."
     return true_minus(f"{'Values' if alone else 'Means'}: {'; '.join(named)}{more}")

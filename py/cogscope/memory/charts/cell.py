@@ -7,6 +7,7 @@ import numpy as np
 
 from cogscope.figures import Axis, Figure, Heatmap, Line, Mark, Points, spanning
 from cogscope.figures.scales import Scale
+from cogscope.figures.wording import significant
 from cogscope.memory.charts.errors import error_axis
 from cogscope.memory.models import Values
 from cogscope.memory.trials import Trials
@@ -64,7 +65,7 @@ def surveying(
     )
     yield Progress(1)
     peak_at = [within(best[name], axis) for name, axis in zip(names, axes, strict=True)]
-    where = " and ".join(f"{name} {best[name]:.3g}" for name in names)
+    where = " and ".join(f"{name} {significant(best[name], 3)}" for name in names)
     summary = f"The log-likelihood is highest, {peak:.1f}, at {where}."
     marks: list[Mark]
     if len(names) == 1:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cogscope.figures import Axis, Figure, Line, Mark, bars, nice_ceiling
 from cogscope.figures.palette import SERIES
+from cogscope.figures.wording import significant
 from cogscope.memory.analysis.histograms import CURVE, Curves, bins_for, chance, from_non_targets
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
@@ -42,7 +43,7 @@ def error_axis(period: float, label: str = "Error") -> Axis:
 
 
 def around_target(trials: Trials) -> Histogram:
-    near = f"{_NEAR * trials.period / TURN:g}°"
+    near = f"{significant(_NEAR * trials.period / TURN)}°"
     share = share_within(trials.errors, _NEAR)
     summary = f"Of {trials.size:,} responses, {share:.0%} lie within {near} of the target."
     return _histogram("Errors", "Response minus target", trials, trials.errors, summary)

@@ -7,6 +7,7 @@ import numpy as np
 
 from cogscope.figures import Axis, Figure, Line, Mark, Points, Segments, Text
 from cogscope.figures.tabular import true_minus
+from cogscope.figures.wording import significant
 from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
@@ -39,7 +40,7 @@ def worked_steps(reading: Reading, trial: int) -> list[str]:
     error = trials.errors[trial]
 
     def cell(column: str | None) -> str:
-        return f"{column} = {sheet.numbers(column or '')[index]:.6g}".replace("= -", "= −")
+        return f"{column} = {significant(sheet.numbers(column or '')[index])}"
 
     given = cell(columns.error or columns.response)
     given += "" if columns.error else f" and {cell(columns.target)}"
@@ -69,7 +70,7 @@ def wheel(reading: Reading, trial: int) -> Figure:
     ends = np.array([target, target + error])
     marks: list[Mark] = [Line(*_at(_RIM, 1), "faint", width=8)]
     for quarter in range(4):
-        label = f"{quarter * trials.period / 4:g}°"
+        label = f"{significant(quarter * trials.period / 4)}°"
         marks.append(Text(*_at(quarter * math.pi / 2, 1.24), label, "muted", size=12))
     marks += [
         Segments(0, 0, *_at(ends, 1), "grey", dash="dotted"),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from cogscope.figures.wording import significant
 from cogscope.memory.fitting import flags
 from cogscope.memory.fitting.cell import CellFit
 from cogscope.memory.fitting.chart import Chart
@@ -20,9 +21,9 @@ from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress, stage
 
 _NOTES = {
-    "bound": "{name} is at the limit of its range, {value:.4g}.",
+    "bound": "{name} is at the limit of its range, {value}.",
     "unidentified": "These trials do not determine {name}: other values fit about as well.",
-    "rival": "Another peak of the likelihood, at {name} = {value:.3g}, fits nearly as well.",
+    "rival": "Another peak of the likelihood, at {name} = {value}, fits nearly as well.",
 }
 _SPIKE = "A spike on fewer than ten trials, with an SD under 3 degrees, was passed over."
 _ONLY_SPIKE = "The only fit is a spike on fewer than ten trials, with an SD under 3 degrees."
@@ -144,4 +145,4 @@ class Batch:
 def _flag(cell: CellFit, name: str, kind: str, value: float) -> None:
     if name not in cell.flags:
         cell.flags[name] = kind
-        cell.notes.append(_NOTES[kind].format(name=name, value=value))
+        cell.notes.append(_NOTES[kind].format(name=name, value=significant(value, 4)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cogscope.errors import InputError
+from cogscope.figures.wording import significant
 from cogscope.memory.reading.columns import Columns, require
 from cogscope.memory.reading.filters import Filter
 from cogscope.memory.reading.marks import drop_marked
@@ -169,8 +170,9 @@ def _refuse_padding(sieve: Sieve, column: str) -> None:
     # A design with a few fixed offsets repeats each of them, but about equally often.
     if len(counts) > 3 and counts[0][1] > 5 * counts[1][1] + 5:
         raise InputError(
-            f"{sieve.sheet.name}: column {column} is {counts[0][0]:g} in many rows, which seems to "
-            "stand for no item. Empty those cells, name a column of set sizes with --set-size, or "
+            f"{sieve.sheet.name}: column {column} is {significant(counts[0][0])} in many rows, "
+            "which seems to stand for no item. "
+            "Empty those cells, name a column of set sizes with --set-size, or "
             "use --non-targets none."
         )
 

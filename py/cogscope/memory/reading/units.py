@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cogscope.errors import InputError
+from cogscope.figures.wording import significant
 from cogscope.memory.reading.options import UNITS, CodingQuestion
 from cogscope.memory.reading.rows import Part
 from cogscope.numerics.arrays import Array
@@ -49,7 +50,7 @@ def judge_unit(parts: list[Part], given: str | None, trusted: bool) -> Verdict:
     if given in possible or len(angles.errors) < 5:
         return Verdict(given)
     if not given.startswith(scale):
-        cause = f"The angles run from {everything.min():.4g} to {everything.max():.4g}."
+        cause = f"The angles run from {_extent(everything.min(), everything.max())}."
     cause += f" That does not fit {UNITS[given].label}."
     return Verdict(given, CodingQuestion(cause, "unit", possible, assumed=given))
 
@@ -64,7 +65,7 @@ def _periods(angles: Angles, scale: str) -> tuple[list[str], str]:
     values = spread if spread.size else angles.errors
     low, high = _ends(values, turn)
     span = (high - low) / turn
-    found = f"The {'angles' if spread.size else 'errors'} run from {low:.4g} to {high:.4g}"
+    found = f"The {'angles' if spread.size else 'errors'} run from {_extent(low, high)}"
     if np.all(values == np.round(values)) and high - low < (40 if spread.size else 13):
         cause = f"{found} in whole steps. If they number the response options, convert them."
         return ["degrees", "degrees180", *([] if scale == "degrees" else ["radians"])], cause
@@ -212,7 +213,7 @@ def _refuse_other_wheel(angles: Angles, turn: float, name: str) -> None:
     across, before = np.sum(np.abs(size - 0.96) < 0.06), np.sum(np.abs(size - 0.78) < 0.06)
     if across > max(2, 2 * before):
         raise InputError(
-            f"{name}: the angles run from {low:.4g} to {high:.4g}, and responses pass from one end "
+            f"{name}: the angles run from {_extent(low, high)}, and responses pass from one end "
             f"to the other as if that were the whole wheel. Convert them to degrees. {_IF_SURE}"
         )
 
@@ -230,3 +231,7 @@ def _gather(parts: list[Part]) -> Angles:
             errors.append(pair[0] - pair[1])
         items += [_thinned(part.values(column), count // 4 + 1) for column in columns.non_targets]
     return Angles(*map(np.concatenate, (errors, positions, items)))
+
+
+def _extent(low: float, high: float) -> str:
+    return f"{significant(low, 4)} to {significant(high, 4)}"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cogscope.figures import Area, Axis, Figure, Line, Mark, Segments, Text
+from cogscope.figures.wording import significant
 from cogscope.memory.imitation import ERRORS, Imitation
 from cogscope.numerics.circular import UNIFORM
 from cogscope.pages.explorer.distribution import Curve
@@ -45,6 +46,8 @@ def difference_figure(imitation: Imitation, feature: Feature, top: float) -> Fig
         Text(x[0], -top, "too few", "muted", "start", 4, -10, 12),
     ]
     worst = np.abs(difference).argmax()
-    summary = f"The largest difference is {difference[worst]:z.3f}, at {x[worst]:g} degrees."
+    summary = (
+        f"The largest difference is {difference[worst]:z.3f}, at {significant(x[worst])} degrees."
+    )
     axes = feature.error_axis(""), Axis(-top, top, ticks=(-top, 0, top))
     return Figure("Imitator minus truth", *axes, marks, summary, 170, width=_WIDTH, legend=False)

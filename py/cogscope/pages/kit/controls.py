@@ -3,6 +3,7 @@
 from typing import Any
 
 from cogscope.figures.html import Child, Html, h
+from cogscope.figures.wording import significant
 from cogscope.numerics.parameter import Parameter
 from cogscope.pages.kit.fields import Choice, Toggle, Words
 from cogscope.pages.kit.page import Page
@@ -98,7 +99,7 @@ def _slider(page: Page, parameter: Parameter) -> Html:
         data_name=parameter.name,
         autocomplete="off",
         aria_label=f"{parameter.name} slider",
-        aria_valuetext=f"{value:.6g}",
+        aria_valuetext=significant(value),
     )
 
 

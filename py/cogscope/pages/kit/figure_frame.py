@@ -8,6 +8,7 @@ from cogscope.figures.html import Html, h
 from cogscope.figures.layout import Layout
 from cogscope.figures.palette import themed
 from cogscope.figures.tabular import table
+from cogscope.figures.wording import significant
 
 _TABLE_ROWS = 41
 _MENU = {"table": "Show or hide the table", "svg": "Save SVG", "png": "Save PNG", "csv": "Save CSV"}
@@ -67,7 +68,7 @@ def values_table(figure: Figure) -> Html:
 
 
 def _cell(value: str | float) -> str:
-    return value if isinstance(value, str) else "" if math.isnan(value) else f"{value:z.4g}"
+    return value if isinstance(value, str) else "" if math.isnan(value) else significant(value, 4)
 
 
 def _handle(mark: Handle, layout: Layout) -> Html:

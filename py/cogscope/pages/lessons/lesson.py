@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cogscope.figures.html import Html
-from cogscope.figures.tabular import number, true_minus
+from cogscope.figures.tabular import number
+from cogscope.figures.wording import significant
 
 
 class Text(NamedTuple):
@@ -40,7 +41,7 @@ class Question(NamedTuple):
     def said(self, prediction: float) -> Text:
         if self.options:
             return self.options[int(prediction)]
-        text = true_minus(f"{prediction:,.10g}") + self.unit
+        text = significant(prediction, 10) + self.unit
         return Text(text, text)
 
     @property

@@ -6,6 +6,7 @@ from typing import Any
 from cogscope.figures import Axis, Figure, Mark, Segments, Text
 from cogscope.figures.html import h
 from cogscope.figures.tabular import table
+from cogscope.figures.wording import significant
 from cogscope.memory.planning.power import Power
 from cogscope.numerics.inference import Interval
 from cogscope.pages.kit.page import View
@@ -32,7 +33,7 @@ def answer(study: Power, state: Mapping[str, Any]) -> View:
         last = Interval(*(part[-1] for part in curve))
         rows.append([style.name, bracketed(last, "{:.1f}%".format)])
     test = "paired t test" if paired else "Welch t test"
-    title = f"Power to find a difference of {difference:g} in {name}"
+    title = f"Power to find a difference of {significant(difference)} in {name}"
     summary = f"The share of {study.experiments:,} simulated experiments with a significant {test}."
     figure = Figure(
         title,

@@ -9,6 +9,7 @@ import numpy as np
 from cogscope.figures import Axis, Figure, Mark, Segments, Text
 from cogscope.figures.html import h
 from cogscope.figures.tabular import table
+from cogscope.figures.wording import significant
 from cogscope.memory.planning.precision import Precision
 from cogscope.numerics.inference import Interval
 from cogscope.pages.kit.page import View
@@ -38,7 +39,7 @@ def answer(study: Precision, state: Mapping[str, Any]) -> View:
     y = Axis(min(*heights, margin / 1.5) / 1.2, top * 1.2, f"Margin of error in {name}", log=True)
     marks += [
         Segments(x.low, margin, x.high, margin, dash="dashed"),
-        Text(x.low, margin, f"wanted: ±{margin:g}", anchor="start", dx=6, dy=11),
+        Text(x.low, margin, f"wanted: ±{significant(margin)}", anchor="start", dx=6, dy=11),
     ]
     summary = f"The margin against the number of trials, with {rough(margin)} marked."
     figure = Figure(
@@ -54,7 +55,7 @@ def answer(study: Precision, state: Mapping[str, Any]) -> View:
     header = [
         "Fit",
         f"Margin with {study.design.trials:,} trials",
-        f"Trials needed for ±{margin:g}",
+        f"Trials needed for ±{significant(margin)}",
     ]
     extended = f"Numbers above {counts[-1]:,} assume that four times the trials halve the margin."
     whole = h(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cogscope.errors import InputError
+from cogscope.figures.wording import significant
 from cogscope.memory.models import get_model
 from cogscope.memory.planning.confusion import Confusion
 from cogscope.memory.planning.design import Design
@@ -69,6 +70,6 @@ def _check_people(design: Design, shifts: Mapping[str, float]) -> None:
         try:
             model.check(values)
         except InputError as error:
-            shown = ", ".join(f"{name} = {value:.6g}" for name, value in values.items())
+            shown = ", ".join(f"{name} = {significant(value)}" for name, value in values.items())
             field = "difference" if shifts else next(iter(values))
             raise Impossible(field, f"{where}values would reach {shown}. But {error}") from None

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cogscope.figures import Area, Axis, Figure, Line, Mark, Points, Text
+from cogscope.figures.wording import equation, significant
 
 _QUARTER = np.linspace(0, math.pi / 2, 25)
 _FRAME: list[Mark] = [
@@ -33,7 +34,10 @@ def angle_figure(similarity: float | None, target: str) -> Figure:
             Points(x, y, "blue", "Your bars"),
             Text(x, y, "you", "blue", "start", 8, 2 + 8 * y**8, 12, True),
         ]
-        lines = [f"Angle {degrees:.1f}°", f"1 − {degrees:.1f}/90 = {similarity:.2f}"]
+        lines = [
+            f"Angle {significant(round(degrees, 2))}°",
+            equation("1 − {}/90", lambda a: 1 - a / 90, degrees),
+        ]
         summary = f"The angle is {degrees:.0f} degrees, so the similarity is {similarity:.2f}."
     marks += [Text(1.5, 0.75 - 0.22 * row, text, anchor="start") for row, text in enumerate(lines)]
     across_axis = Axis(-0.06, 2.94, "Along the truth", hidden=True)

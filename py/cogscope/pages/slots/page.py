@@ -4,7 +4,7 @@ import numpy as np
 
 from cogscope.figures import Axis, Figure
 from cogscope.figures.html import Child
-from cogscope.figures.tabular import number
+from cogscope.figures.wording import equation
 from cogscope.memory.models import Values
 from cogscope.memory.models.slots_averaging import SlotsAveraging
 from cogscope.numerics.arrays import Array
@@ -52,7 +52,7 @@ class SlotsPage(Explorer):
         if name == "kappa":
             return self.kappa_example()
         capacity, size = self.state["K"], self.state["set_size"]
-        return f"For each item: {capacity:.3g} ÷ {size} = {number(capacity / size)}"
+        return "For each item: " + equation("{} ÷ {}", lambda k, n: k / n, capacity, size)
 
     def conversions(self) -> list[tuple[Child, Child]]:
         sd = float(self.memory_sds(self.values)[self.state["set_size"] - 1])

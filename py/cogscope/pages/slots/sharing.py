@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cogscope.figures import Axis, Figure, Mark, Points, Rects, Segments, Text
+from cogscope.figures.wording import significant
 from cogscope.pages.explorer.weights import PANEL_HEIGHT
 
 _ROOM, _MOST_DRAWN = 13, 40  # the slider's whole range fits in the first
@@ -49,9 +50,10 @@ def sharing_marks(capacity: float, set_size: int, averaging: bool, room: int) ->
 
 def sharing_figure(capacity: float, set_size: int, averaging: bool) -> Figure:
     held = slots_held(capacity, set_size, averaging)
-    counts = [f"{round(count, 2):.3g}" for count in held]
+    counts = [significant(round(count, 2), 3) for count in held]
     spare = capacity - sum(held)
-    caption = f"{capacity:.3g} slots" + (f", {spare:.3g} of them unused" if spare > 1e-9 else "")
+    unused = f", {significant(spare, 3)} of them unused" if spare > 1e-9 else ""
+    caption = f"{significant(capacity, 3)} slots{unused}"
     marks = [
         *sharing_marks(capacity, set_size, averaging, _ROOM),
         *(Text(item, _ITEMS, count, dy=20, size=12) for item, count in enumerate(counts, 1)),

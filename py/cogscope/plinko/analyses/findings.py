@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from cogscope.figures.tabular import bounded, p_text, true_minus
+from cogscope.figures.wording import significant
 from cogscope.numerics.anova import Contrast, Effect
 from cogscope.numerics.inference import Correlation, TTest
 
@@ -43,7 +44,7 @@ class Finding(NamedTuple):
         if self.p is not None:
             parts.append(p_text(self.p))
         elif self.se is not None:
-            parts.append(f"SE = {self.se:.2g}")
+            parts.append(f"SE = {significant(self.se, 2)}")
         if self.difference is not None:
             parts.append(f"difference {bounded(self.difference)}")
         if self.ci_low is not None and self.ci_high is not None:

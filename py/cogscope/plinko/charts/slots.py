@@ -4,7 +4,7 @@ import math
 
 from cogscope.figures import Axis
 from cogscope.figures.layout import LETTER
-from cogscope.figures.tabular import true_minus
+from cogscope.figures.wording import significant
 from cogscope.plinko.protocol import Protocol
 
 _LONGEST_TICK = 14
@@ -44,7 +44,7 @@ def event_noun(protocol: Protocol) -> str:
 
 
 def _edge(protocol: Protocol, edge: int) -> str:
-    return true_minus(f"{round(protocol.low + edge * protocol.width, 9):z.10g}")
+    return significant(round(protocol.low + edge * protocol.width, 9), 10)
 
 
 def _short(label: str, letters: int) -> str:

@@ -11,7 +11,8 @@ from jinja2 import nodes
 from jinja2.sandbox import SandboxedEnvironment
 
 from cogscope.errors import InputError
-from cogscope.figures.tabular import number, true_minus
+from cogscope.figures.tabular import number
+from cogscope.figures.wording import significant
 from cogscope.numerics.parameter import Parameter
 from cogscope.pages.lessons.exhibits import make_exhibit
 from cogscope.pages.lessons.exhibits.base import Exhibit, Measure
@@ -91,7 +92,8 @@ class Script:
         low, high = field.slider
         rising = above(high)
         if above(low) == rising:
-            raise InputError(f"No {setting} from {low:.3g} to {high:.3g} gives that {measure}")
+            span = f"{significant(low, 3)} to {significant(high, 3)}"
+            raise InputError(f"No {setting} from {span} gives that {measure}")
         for _ in range(_HALVINGS):
             middle = (low + high) / 2
             low, high = (low, middle) if above(middle) == rising else (middle, high)
@@ -177,7 +179,7 @@ def _written(value: object) -> object:
     if isinstance(value, State):
         raise InputError("Name a measure after the dot, as in start.peak")
     if type(value) is float:
-        return number(value, 0) if abs(value) >= 1000 else true_minus(f"{value:z.3g}")
+        return significant(value, 3)
     return value
 
 
