@@ -1,4 +1,4 @@
-# Publishes the site. First choose Settings > Pages > Source: GitHub Actions.
+# Tests and publishes the site. First choose Settings > Pages > Source: GitHub Actions.
 name: Publish
 
 on:
@@ -22,6 +22,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - run: python build.py test
       - run: python build.py build dist
       - uses: actions/upload-pages-artifact@v4
         with:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -16,6 +17,7 @@ COMMANDS = {
     "plinko": "Analyse a class's Plinko results.",
     "lesson": "Check a lesson's Markdown file, and print its answers.",
 }
+_NO_MEMORY = "The computer ran out of memory. Close other programs, or give fewer files at once."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -30,6 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = import_module(f"cogscope.commands.{name}")
             command.add_arguments(own)
     arguments = parser.parse_args(words)
+    # As an exception, a request to stop lets the writer put the old results back.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         command.run(arguments)
         sys.stdout.flush()
@@ -39,6 +43,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(f"cogscope {arguments.command}: {error}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print(f"cogscope {arguments.command}: {_NO_MEMORY}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     return 0

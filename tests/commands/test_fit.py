@@ -1,15 +1,21 @@
 """`cogscope fit`."""
 
 import io
+import os
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
 
 from cogscope.cli import main
+from cogscope.errors import InputError
 from cogscope.memory import fit
 from cogscope.memory.analysis.exports import FILES
 from cogscope.tables.limits import MAX_ROWS
+from cogscope.tables.ownership import RECORD
 from tests.memory.reading.studies import scaled, study
+from tests.project import ROOT
 
 FRAME = scaled(study(trials=40), 360).round().assign(delay=[1, 2] * 120)
 
@@ -50,11 +56,14 @@ def test_standard_input(run, monkeypatch):
 def test_a_folder_gets_every_file_and_loses_none(run, tmp_path):
     status, out, _ = run("data.csv --model mixture2p --out results")
     assert status == 0
-    assert {path.name for path in (tmp_path / "results").iterdir()} == set(FILES)
+    assert {path.name for path in (tmp_path / "results").iterdir()} == {*FILES, RECORD}
     assert (tmp_path / "results/estimates.csv").read_text("utf-8") == out
+    assert run("data.csv --model mixture3p --out results")[0] == 0
+    with (tmp_path / "results/bmm.R").open("a") as script:
+        script.write("# my priors")
     status, out, err = run("data.csv --model sdm --out results")
-    assert (status, out) == (2, "") and "--overwrite" in err
-    assert "p_mem" in pd.read_csv("results/estimates.csv")
+    assert (status, out) == (2, "") and "bmm.R would be overwritten" in err and "--overwrite" in err
+    assert "p_nt" in pd.read_csv("results/estimates.csv")
     assert run("data.csv --model sdm --out results --overwrite")[0] == 0
     assert "c" in pd.read_csv("results/estimates.csv")
 
@@ -83,3 +92,46 @@ def test_bad_input_exits_with_its_cause(run, words, cause):
 def test_too_many_rows_are_refused(run, tmp_path):
     (tmp_path / "long.csv").write_bytes(b"error\n" + b"1\n" * (MAX_ROWS + 100))
     assert f"limit of {MAX_ROWS:,} rows" in run("long.csv --model sdm")[2]
+
+
+def test_an_input_is_never_replaced(run, tmp_path):
+    run("data.csv --model mixture2p --out results")
+    cleaned = tmp_path / "results/cleaned-trials.csv"
+    before = cleaned.read_bytes()
+    words = "--model sdm --unit radians --out results --overwrite"
+    status, _, err = run(f"results/cleaned-trials.csv {words}")
+    assert status == 2 and "is one of the inputs" in err
+    with cleaned.open() as file:
+        command = [sys.executable, "-m", "cogscope", "fit", "-", *words.split()]
+        paths = os.environ | {"PYTHONPATH": str(ROOT / "py")}
+        piped = subprocess.run(command, stdin=file, capture_output=True, env=paths)
+        assert b"is one of the inputs" in piped.stderr
+        for data in (cleaned, file):
+            with pytest.raises(InputError, match="is one of the inputs"):
+                fit(data, "sdm", intervals=False).save("results", overwrite=True)
+    assert cleaned.read_bytes() == before
+
+
+def test_a_rerun_does_not_read_its_own_results(run):
+    first = run(". --model mixture2p --out results")
+    assert first[0] == 0 and run(". --model mixture2p --out results") == first
+
+
+@pytest.mark.parametrize("given", ["file", "folder", "open file"])
+def test_no_result_tells_where_the_data_are_kept(tmp_path, given):
+    home = tmp_path / "private-place"
+    home.mkdir()
+    file = home / "data.csv"
+    file.write_text(FRAME.to_csv(index=False) + "," * (len(FRAME.columns) - 1) + "1\n")
+    (home / "notes.pdf").touch()
+    with file.open("rb") as opened, pytest.warns(UserWarning, match="left out"):
+        data = {"file": file, "folder": home, "open file": opened}[given]
+        fit(data, "mixture2p", intervals=False).save(tmp_path / "out")
+    assert set(pd.read_csv(tmp_path / "out/cleaned-trials.csv").source_file) == {"data.csv"}
+    assert not [f for f in (tmp_path / "out").iterdir() if b"private-place" in f.read_bytes()]
+
+
+def test_running_out_of_memory_gets_a_message(run, monkeypatch):
+    monkeypatch.setattr("cogscope.commands.fit.opening", lambda *_: bytearray(2**60))
+    status, out, err = run("data.csv --model sdm")
+    assert (status, out) == (2, "") and "ran out of memory" in err

@@ -71,3 +71,33 @@ def test_bad_input_exits_2_and_writes_nothing(handed_in, capsys, words, reason):
     assert main(["plinko", *words]) == 2
     assert reason in capsys.readouterr().err
     assert not (handed_in / "out").exists()
+
+
+def test_an_input_in_the_folder_of_an_earlier_analysis_is_never_replaced(handed_in, capsys):
+    assert main(["plinko", "class.zip", "--out", "a"]) == 0
+    data = own_file(RUNS[0])[1]
+    (handed_in / "a/trials.csv").write_bytes(data)
+    for inputs in (["a/trials.csv"], ["a"], ["class.zip", "--labels", "a/participants.csv"]):
+        assert main(["plinko", *inputs, "--out", "a", "--overwrite"]) == 2
+        assert "is one of the inputs" in capsys.readouterr().err
+    assert (handed_in / "a/trials.csv").read_bytes() == data
+
+
+@pytest.mark.parametrize("pattern", ["means.csv", "figures/*.svg"])
+def test_an_edited_result_is_replaced_only_on_request(handed_in, capsys, pattern):
+    words = ["plinko", ".", "--out", "out"]
+    assert main(words) == main(words) == 0
+    words[1] = "class.zip"
+    edited = min((handed_in / "out").glob(pattern))
+    edited.write_text("mine")
+    assert main(words) == 2
+    assert edited.name in capsys.readouterr().err and edited.read_text() == "mine"
+    assert main([*words, "--overwrite"]) == 0 and edited.read_text() != "mine"
+
+
+def test_no_result_tells_where_the_data_are_kept(handed_in):
+    given = [str(handed_in / name) for name in ("class.zip", "missing.csv")]
+    assert main(["plinko", *given, "--out", "out"]) == 0
+    assert "class.zip/marks.csv" in [row["file"] for row in rows(handed_in / "out/roster.csv")]
+    written = [file for file in (handed_in / "out").rglob("*") if file.is_file()]
+    assert not [file for file in written if handed_in.name.encode() in file.read_bytes()]

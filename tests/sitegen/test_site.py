@@ -5,9 +5,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from cogscope.errors import InputError
 from cogscope.sitegen.cache import digest
-from cogscope.sitegen.folder import write_site
 from cogscope.sitegen.prose import render_prose
 from tests.browser.hosting import hosted
 
@@ -53,22 +51,6 @@ def test_the_notices_cover_what_is_shipped(site):
 
 def test_prose_gets_its_numbers_from_python():
     assert "<p>It is −0.33.</p>" in render_prose("It is {{ (x / 3) | number }}.", x=-1)
-
-
-def test_a_second_build_removes_only_its_own_old_files(tmp_path):
-    write_site({"index.html": b"1", "assets/old.js": b"1"}, tmp_path)
-    (tmp_path / "assets/syllabus.pdf").write_bytes(b"mine")
-    write_site({"index.html": b"2", "assets/new.js": b"2"}, tmp_path)
-    assert (tmp_path / "index.html").read_bytes() == b"2"
-    left = {file.name for file in (tmp_path / "assets").iterdir()}
-    assert left == {"new.js", "syllabus.pdf", "files.json"}
-
-
-def test_a_build_never_overwrites_somebody_elses_page(tmp_path):
-    (tmp_path / "index.html").write_text("my course")
-    with pytest.raises(InputError, match="would be overwritten"):
-        write_site({"a.js": b"", "index.html": b"ours"}, tmp_path)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["my course"]
 
 
 def test_the_server_is_on_loopback_and_serves_only_the_site():

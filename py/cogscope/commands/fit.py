@@ -5,16 +5,18 @@ import io
 import sys
 from pathlib import Path
 
+from cogscope.commands.options import add_overwrite_option
 from cogscope.commands.progress import run_job
 from cogscope.errors import InputError
 from cogscope.memory.analysis.examples import EXAMPLES, example
 from cogscope.memory.analysis.exports import TABLES
-from cogscope.memory.analysis.folder import check_free, saving
+from cogscope.memory.analysis.folder import checked_writer, saving
 from cogscope.memory.analysis.notes import notes_on_fits
 from cogscope.memory.analysis.plan import make_plan, parse_setting
 from cogscope.memory.analysis.results import opening
 from cogscope.memory.models import MODEL_NAMES
 from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions, flag, read_options
+from cogscope.tables.files import input_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,10 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep rows such as 'duration=100,500' or 'rt<5000'; may be repeated",
     )
 
-    add = parser.add_argument_group("output").add_argument
+    output = parser.add_argument_group("output")
+    add = output.add_argument
     add("--table", choices=TABLES, default="estimates", metavar="NAME", help=", ".join(TABLES))
     add("--out", type=Path, metavar="DIR", help="also write every table, report.html and bmm.R")
-    add("--overwrite", action="store_true", help="replace files of those names in DIR")
+    add_overwrite_option(output)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -70,8 +73,9 @@ def run(arguments: argparse.Namespace) -> None:
     models = ",".join(arguments.model)
     plan = make_plan(models, arguments.by, not arguments.no_intervals, settings)
     options = read_options({k: v for k, v in vars(arguments).items() if k in ReadOptions._fields})
-    if arguments.out:
-        check_free(arguments.out, arguments.overwrite)
+    # A shell may have opened standard input on one of the folder's files.
+    inputs = input_files("/dev/stdin" if f == "-" else f for f in arguments.files)
+    writer = arguments.out and checked_writer(arguments.out, inputs, arguments.overwrite)
     data = [("standard input", sys.stdin.buffer.read()) if f == "-" else f for f in arguments.files]
 
     study = run_job(opening(data or example(arguments.example), plan, options))
@@ -82,8 +86,8 @@ def run(arguments: argparse.Namespace) -> None:
     if not any(not cell.problem for fits in study.fits.values() for cell in fits.cells):
         raise InputError("Nothing could be fitted.")
     table = run_job(TABLES[arguments.table](study))
-    if arguments.out:
-        run_job(saving(study, arguments.out, arguments.overwrite))
+    if writer:
+        run_job(saving(study, writer))
         _note(f"Wrote the tables, report.html and bmm.R to {arguments.out}.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # the same file on every system

@@ -1,11 +1,11 @@
 """`cogscope plinko`: a class's result files in; tables, figures and a report out."""
 
 import argparse
-import re
 import sys
 from pathlib import Path
 from typing import TextIO
 
+from cogscope.commands.options import add_overwrite_option
 from cogscope.commands.progress import run_job
 from cogscope.errors import InputError
 from cogscope.numerics.parameter import SEED
@@ -15,7 +15,9 @@ from cogscope.plinko.labels import labels_in, load_labels
 from cogscope.plinko.measures import MEASURES
 from cogscope.plinko.reading import LEFT_OUT, finding, sorting_out
 from cogscope.plinko.report.charts import count
-from cogscope.plinko.report.export import TABLES, TITLE, exporting
+from cogscope.plinko.report.export import TABLES, exporting
+from cogscope.tables.files import input_files
+from cogscope.tables.writer import Writer
 
 _REPORT = "report.html"
 
@@ -24,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     usual, add = Settings(), parser.add_argument
     add("files", nargs="+", metavar="FILE", help="result files (CSV, TSV, xlsx), zips or folders")
     add("--out", required=True, type=Path, metavar="DIR", help="the folder to write into")
+    add_overwrite_option(parser)
     add("--labels", metavar="FILE", help="by-eye labels, in columns participant and label")
     add("--measure", choices=MEASURES, default=usual.measure, help="default: %(default)s")
     add("--band", choices=BANDS, default=usual.band, help="pooled is the paper's 95%% band")
@@ -39,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     settings = Settings(*(getattr(arguments, name) for name in Settings._fields[:-1])).checked()
-    earlier = _earlier_figures(arguments.out)
+    inputs = input_files(filter(None, [*arguments.files, arguments.labels]))
+    writer = Writer(arguments.out, "plinko", inputs, arguments.overwrite)
+    writer.check([_REPORT, *(f"{table}.csv" for table in TABLES)])
     labels = load_labels([arguments.labels]) if arguments.labels else None
     results = run_job(sorting_out(run_job(finding(arguments.files))))
     analysis = prepare(results, settings, labels)
@@ -55,13 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
         _say(note, sys.stderr)
     run_job(analysis.computing())
     files = run_job(exporting(analysis, results))
-    # A figure that this analysis does not replace would otherwise pass for one of its own.
-    for old in earlier:
-        old.unlink()
-    for name, text in files.items():
-        path = arguments.out / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode(errors="replace"))
+    writer.write({name: text.encode(errors="replace") for name, text in files.items()})
     for experiment in analysis.experiments:
         _say(f"{experiment.cohort.title}: {count(len(experiment.cohort.runs))}", sys.stdout)
     _say(f"Wrote {arguments.out / _REPORT}, with its tables and figures.", sys.stdout)
@@ -71,19 +70,3 @@ def _say(text: str, stream: TextIO) -> None:
     """Students typed some of this, so it may hold anything that a terminal obeys or lacks."""
     plain = "".join(letter if letter.isprintable() else " " for letter in text)
     print(plain.encode(stream.encoding, "replace").decode(stream.encoding), file=stream)
-
-
-def _earlier_figures(folder: Path) -> list[Path]:
-    """An earlier analysis may be replaced, but not someone's own participants.csv."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. --out takes a folder.")
-    report = folder / _REPORT
-    content = report.read_bytes() if report.is_file() else b""
-    if f"<title>{TITLE}".encode() in content:
-        # The report holds each figure that was written with it, unless someone has edited that.
-        drawn = set(re.findall(rb"<svg .*?</svg>", content))
-        return [file for file in folder.glob("figures/*.svg") if file.read_bytes() in drawn]
-    for name in (_REPORT, *(f"{table}.csv" for table in TABLES)):
-        if (folder / name).exists():
-            raise InputError(f"{folder / name} would be overwritten. Choose another folder.")
-    return []

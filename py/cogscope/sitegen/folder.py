@@ -1,27 +1,45 @@
-"""Write the site to a folder, without touching any file that a build did not put there."""
+"""Write the site to a folder."""
 
 import json
-from collections.abc import Mapping
+import zipfile
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from cogscope.errors import InputError
-from cogscope.sitegen.cache import keep
+from cogscope.sitegen.offline import ARCHIVE, WORKER, archive, unpack, version_of, worker_contents
+from cogscope.tables.ownership import Digests, read_record, sha256
+from cogscope.tables.writer import Writer
 
-_RECORD = "assets/files.json"
+_COMMAND = "build"
+_ABOUT, _LISTING = "about.html", "assets/files.json"
 
 
-def write_site(files: Mapping[str, bytes], folder: Path) -> None:
-    record = folder / _RECORD
-    earlier = set(json.loads(record.read_bytes())) if record.exists() else set()
-    for path, content in files.items():
-        file = folder / path
-        if path not in earlier and file.exists() and file.read_bytes() != content:
-            raise InputError(f"{file} would be overwritten. Move it, or choose another folder.")
-    keep(record, json.dumps(sorted(earlier | files.keys())).encode())
+def write_site(
+    files: Mapping[str, bytes], folder: Path, inputs: Collection[Path] = (), overwrite: bool = False
+) -> None:
+    unrecorded = {} if _COMMAND in read_record(folder) else _earlier_site(folder)
     # Pages go last, so none ever names a file that is not there yet.
-    for path in sorted(files, key=lambda path: path.endswith(".html")):
-        keep(folder / path, files[path])
-    for path in earlier - files.keys():
-        if (folder / path).resolve().is_relative_to(folder.resolve()):
-            (folder / path).unlink(missing_ok=True)
-    keep(record, json.dumps(sorted(files)).encode())
+    order = sorted(files, key=lambda path: not path.startswith("assets/"))
+    Writer(folder, _COMMAND, inputs, overwrite, unrecorded).write({p: files[p] for p in order})
+
+
+def _earlier_site(folder: Path) -> Digests:
+    """What a build wrote in a folder that has no record, as told by the site's zip of itself."""
+    try:
+        zipped = (folder / ARCHIVE).read_bytes()
+        files = unpack(zipped)
+        if archive(files) != zipped:
+            return {}
+        # Two files differ from their copies in the zip. The worker's version vouches for both.
+        inner, outer = (
+            worker_contents(files[WORKER]),
+            worker_contents((folder / WORKER).read_bytes()),
+        )
+        hosted = files | {_ABOUT: (folder / _ABOUT).read_bytes()}
+        if version_of(inner["build"], [hosted[p] for p in inner["pages"]]) == outer["version"]:
+            worker = files[WORKER].replace(inner["version"].encode(), outer["version"].encode())
+            files = hosted | {WORKER: worker}
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile):
+        return {}
+    files[ARCHIVE] = zipped
+    files[_LISTING] = json.dumps(sorted(files)).encode()  # version 0.1.0 kept this list
+    return {path: [sha256(content)] for path, content in files.items()}

@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import io
+import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import jinja2
 
@@ -26,6 +28,11 @@ def archive(files: Mapping[str, bytes]) -> bytes:
     return content.getvalue()
 
 
+def unpack(content: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as zipped:
+        return {name.removeprefix("cogscope/"): zipped.read(name) for name in zipped.namelist()}
+
+
 def with_worker(
     files: Mapping[str, bytes], build: str, templates: jinja2.Environment
 ) -> dict[str, bytes]:
@@ -34,12 +41,21 @@ def with_worker(
     assets = [path for path in files if path.startswith("assets/") and path not in twins]
     pages = [path for path in files if not path.startswith(("assets/", "."))]
     contents = {
-        "version": digest(build.encode(), *(files[path] for path in pages)),
+        "version": version_of(build, (files[path] for path in pages)),
         "build": build,
         "assets": {path: f"sha256-{sha256(files[path])}" for path in assets},
         "pages": pages,
     }
     return {**files, WORKER: templates.get_template(WORKER).render(contents=contents).encode()}
+
+
+def version_of(build: str, pages: Iterable[bytes]) -> str:
+    return digest(build.encode(), *pages)
+
+
+def worker_contents(worker: bytes) -> dict[str, Any]:
+    """What `with_worker` wrote into a worker."""
+    return json.loads(worker.partition(b"pages } = ")[2].partition(b";\n")[0])
 
 
 def sha256(content: bytes) -> str:

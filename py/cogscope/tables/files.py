@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from cogscope.errors import InputError
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.tables.delimited import read_delimited
 from cogscope.tables.limits import MAX_ROWS, Allowance, TooLarge
+from cogscope.tables.ownership import own_output
 from cogscope.tables.sheet import Sheet
 from cogscope.tables.workbook import read_workbook
 
@@ -80,7 +81,7 @@ def read_files(sources: Iterable[Source], max_rows: int = MAX_ROWS) -> Job[Files
     Only data past a limit (see `limits`) raise an error.
     """
     allowance, files = Allowance(max_rows), Files([], [])
-    entries = [entry for source in sources for entry in _entries(source, allowance)]
+    entries = list(_entries(list(sources), allowance))
     yield from _read_all(entries, allowance, files, 0)
     return files
 
@@ -123,33 +124,66 @@ def _read(entry: _Entry, allowance: Allowance, files: Files, depth: int) -> Job[
         yield from _read_all(members, allowance, files, depth + 1)
 
 
-def _entries(source: Source, allowance: Allowance) -> Iterator[_Entry]:
-    if isinstance(source, tuple):
-        name, data = source
-        allowance.spend(name, "files", 1)
-        allowance.spend(name, "bytes", len(data))
-        yield _Entry(name, lambda: data if isinstance(data, str) else bytes(data), True)
-        return
-    path = Path(source)
+def input_files(sources: Iterable[Source]) -> list[Path]:
+    """The files on disk that `read_files` takes these sources from."""
+    return [file for source in sources for file, _ in _on_disk(source, Allowance(MAX_ROWS))]
+
+
+def _on_disk(source: Source, allowance: Allowance) -> list[tuple[Path, int]]:
+    """Each file's whole path, and how many of its last parts the name needs at least."""
+    if isinstance(source, tuple):  # an open file comes under its path
+        return [(Path(source[0]), 1)] if os.path.isabs(source[0]) else []
+    path = Path(source).absolute()
     folder = path.is_dir()
-    found = path.rglob("*") if folder else [path]
-    paths = []
-    for file in found:
+    found = []
+    for file in path.rglob("*") if folder else [path]:
         if not folder or (file.is_file() and not _is_clutter(file.relative_to(path).as_posix())):
-            allowance.spend(str(file), "files", 1)
-            allowance.spend(str(file), "bytes", file.stat().st_size if file.is_file() else 0)
-            paths.append(file)
-    for file in sorted(paths) or [path]:
-        yield _Entry(str(file), partial(_load, file), not folder or not paths)
+            allowance.spend(file.name, "files", 1)
+            found.append(file)
+    # Results that lie among the data are not data.
+    files = sorted(set(found) - own_output(found) or found) if folder else found
+    for file in files:
+        allowance.spend(file.name, "bytes", file.stat().st_size if file.is_file() else 0)
+    return [(file, max(len(file.parts) - len(path.parts), 1)) for file in files or [path]]
 
 
-def _load(path: Path) -> bytes:
+def _short_names(files: Sequence[tuple[Path, int]]) -> dict[Path, str]:
+    """Names go into results that people publish, so they have only the folders that they need."""
+    parts = {file: Path(os.path.normpath(file)).parts[1:] for file, _ in files}
+    extra = 0
+    while True:
+        names = {file: "/".join(parts[file][-least - extra :]) for file, least in files}
+        apart = len(set(names.values())) >= len(set(parts.values()))
+        if apart or extra > max(map(len, parts.values())):
+            return names
+        extra += 1
+
+
+def _entries(sources: Sequence[Source], allowance: Allowance) -> Iterator[_Entry]:
+    found = [_on_disk(source, allowance) for source in sources]
+    names = _short_names([file for files in found for file in files])
+    for source, files in zip(sources, found, strict=True):
+        if isinstance(source, tuple):
+            yield _held(names[files[0][0]] if files else source[0], source[1], allowance)
+            continue
+        for file, _ in files:
+            name = names[file]
+            yield _Entry(name, partial(_load, file, name), file == Path(source).absolute())
+
+
+def _held(name: str, data: bytes | str, allowance: Allowance) -> _Entry:
+    allowance.spend(name, "files", 1)
+    allowance.spend(name, "bytes", len(data))
+    return _Entry(name, lambda: data if isinstance(data, str) else bytes(data), True)
+
+
+def _load(path: Path, name: str) -> bytes:
     if path.is_dir():
-        raise InputError(f"{path} holds no files.")
+        raise InputError(f"{name} holds no files.")
     try:
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+        raise InputError(f"{name} cannot be opened: {error.strerror}.") from None
 
 
 def _members(name: str, data: bytes, allowance: Allowance) -> list[_Entry]:

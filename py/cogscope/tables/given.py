@@ -50,6 +50,7 @@ def _source(item: Any, name: str) -> Source:
         return pasted((item.reset_index(levels) if levels else item).to_csv(index=False), name)
     if hasattr(item, "read"):
         content, name = item.read(), str(getattr(item, "name", name))
+        name = os.path.abspath(name) if os.path.isfile(name) else name
         return pasted(content, name) if isinstance(content, str) else (name, content)
     raise InputError(
         f"Data cannot be read from a {type(item).__name__}. Give a path, an open file, "

@@ -1,27 +1,20 @@
 """Saving a study's files in a folder."""
 
+from collections.abc import Collection
 from pathlib import Path
 
-from cogscope.errors import InputError
 from cogscope.memory.analysis.exports import FILES, writing_all
 from cogscope.memory.analysis.study import Study
 from cogscope.numerics.jobs import Job
+from cogscope.tables.writer import Writer
 
 
-def check_free(folder: Path, overwrite: bool) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, not a folder.")
-    taken = [file for file in FILES if (folder / file).exists()]
-    if taken and not overwrite:
-        raise InputError(
-            f"{folder / taken[0]} exists already. Choose another folder, or use --overwrite "
-            "(in Python, overwrite=True)."
-        )
+def checked_writer(folder: Path, inputs: Collection[Path], overwrite: bool) -> Writer:
+    writer = Writer(folder, "fit", inputs, overwrite)
+    writer.check(FILES)
+    return writer
 
 
-def saving(study: Study, folder: Path, overwrite: bool) -> Job[None]:
-    check_free(folder, overwrite)
+def saving(study: Study, writer: Writer) -> Job[None]:
     texts = yield from writing_all(study)
-    folder.mkdir(parents=True, exist_ok=True)
-    for file, text in texts.items():
-        (folder / file).write_text(text, "utf-8", newline="")
+    writer.write({file: text.encode(errors="replace") for file, text in texts.items()})

@@ -8,7 +8,7 @@ from typing import Any
 
 from cogscope.errors import InputError
 from cogscope.memory.analysis.exports import TABLES, writing
-from cogscope.memory.analysis.folder import saving
+from cogscope.memory.analysis.folder import checked_writer, saving
 from cogscope.memory.analysis.methods import methods_paragraph
 from cogscope.memory.analysis.notes import notes_on_fits
 from cogscope.memory.analysis.plan import Plan, Settings, make_plan
@@ -54,8 +54,9 @@ class Results(Table):
         return finish(writing(self.study, "bmm.R"))
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write every table, the report and the script."""
-        finish(saving(self.study, Path(folder), overwrite))
+        """Write every table, the report and the script, as `cogscope fit --out` does."""
+        inputs = self.study.reading.inputs if self.study.reading else ()
+        finish(saving(self.study, checked_writer(Path(folder), inputs, overwrite)))
 
 
 def fit(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,7 @@ class Reading(NamedTuple):
     problems: list[Problem]
     remarks: list[str]
     whole: bool  # non-targets and distances were read if the files have them
+    inputs: Sequence[Path] = ()  # the files on disk, which no result may replace
 
     @property
     def columns(self) -> Columns:

@@ -10,7 +10,7 @@ from cogscope.memory.reading.options import ReadOptions, read_options
 from cogscope.memory.reading.reader import EVERYTHING, Reading, reading
 from cogscope.memory.trials import Trials
 from cogscope.numerics.jobs import Job, finish, stage
-from cogscope.tables.files import read_files
+from cogscope.tables.files import input_files, read_files
 from cogscope.tables.given import as_sources
 
 
@@ -39,4 +39,4 @@ def reading_sources(
     result = yield from stage(reading(files, options, needs), 0.5, 1)
     if result.question:
         raise result.question
-    return result
+    return result._replace(inputs=input_files(sources))
