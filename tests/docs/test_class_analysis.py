@@ -23,7 +23,7 @@ def test_the_commands_write_the_files_that_are_listed():
     for line in examples(MANUAL, "sh")[0].splitlines():
         assert main(shlex.split(line)[1:]) == 0
     listed = set(re.findall(r"`(\w+\.(?:csv|html))`", MANUAL))
-    assert listed == {file.name for file in Path("analysis").glob("*.*")}
+    assert listed == {file.name for file in Path("analysis").glob("[!.]*.*")}
 
 
 def test_the_python_example(capsys):
