@@ -32,6 +32,12 @@ class Driver:
     def type(self, name, text):
         return self.send("set", name=name, value=str(text), phase="change")
 
+    def keys(self, name, text):
+        """Select a box's text, type over it key by key, and leave the box."""
+        for end in range(1, len(text) + 1):
+            self.send("set", name=name, value=text[:end], phase="input")
+        return self.type(name, text)
+
     def slide(self, name, position, phase="change"):
         return self.send("slide", name=name, value=str(position), phase=phase)
 

@@ -1,6 +1,7 @@
 // Fields, buttons, files and keys, all heard at the document.
 import { request } from "./requests.js";
 import { page, send } from "./session.js";
+import { endTyping } from "./slots.js";
 
 const INSTANT = "select, [type=checkbox], [type=radio]";
 const LARGEST_DROP = 1e9; // bytes; Python states the real limits, but it must be handed the bytes first
@@ -74,6 +75,12 @@ function pressed(event) {
     menu.open = false;
     return menu.firstElementChild.focus();
   }
+  if (nudges(target, key) && !page.waiting()) {
+    event.preventDefault();
+    endTyping();
+    const [name, value] = target.type === "range" ? [target.dataset.name, "slider"] : [target.name, "box"];
+    return send({ action: "nudge", name, value, ...keyMessage(event) });
+  }
   const form = key === "Enter" && target.matches("input") && target.closest("[data-enter]");
   if (form) {
     event.preventDefault();
@@ -88,6 +95,12 @@ function pressed(event) {
   if (!page.keys.includes(key) || activates || takes) return;
   event.preventDefault();
   send({ action: "key", ...keyMessage(event) });
+}
+
+// Python takes these steps: the browser's own may be too small to change a rounded value.
+function nudges(target, key) {
+  if (target.matches("[data-action=slide]")) return key.startsWith("Arrow");
+  return target.matches("[role=spinbutton]") && ["ArrowUp", "ArrowDown"].includes(key);
 }
 
 function pasted(event) {

@@ -1,5 +1,6 @@
 // Pointer and keys on figures. Places go to Python in the figure's own pixels.
 import { keyMessage, keyOf } from "./controls.js";
+import { shield } from "./gestures.js";
 import { send } from "./session.js";
 
 let held = null; // the figure and grip under the one pointer that is down
@@ -9,7 +10,7 @@ export function listenToFigures() {
     const plot = event.target.closest("[data-pointer=drag], [data-pointer=hover]");
     if (!plot || held) return;
     const handle = event.target.closest("[data-handle]")?.dataset.handle;
-    held = { plot, handle, pointer: event.pointerId };
+    held = { plot, handle, pointer: event.pointerId, answers: plot.dataset.pointer === "hover" };
     // Chromium takes a fast stroke for a fling, even where nothing scrolls, and then swallows the next tap.
     if (!plot.querySelector(".handle")) plot.ontouchmove = (move) => move.cancelable && move.preventDefault();
     // A tap may replace this figure, and its click must not land on what comes next.
@@ -25,9 +26,11 @@ export function listenToFigures() {
   for (const phase of ["up", "cancel"]) {
     document.addEventListener(`pointer${phase}`, (event) => {
       if (held?.pointer !== event.pointerId) return;
-      const { plot, handle } = held;
+      const { plot, handle, answers } = held;
       held = null;
       report(plot, phase, event, handle);
+      // An answer given on a figure may have brought up the next screen.
+      if (answers && !plot.matches("body [data-pointer=hover]")) shield(event);
     });
   }
   document.addEventListener("pointerout", (event) => {

@@ -2,6 +2,7 @@
 import { carry } from "./assets.js";
 import { listenToControls } from "./controls.js";
 import { listenToFigures } from "./figures.js";
+import { listenToGestures } from "./gestures.js";
 import { listenToLinks } from "./navigation.js";
 import { need, startPython } from "./python.js";
 import { request } from "./requests.js";
@@ -15,6 +16,7 @@ window.cogscope = { carry, connect, fail, need, page, request, send, storage };
 startPython();
 listenToControls();
 listenToFigures();
+listenToGestures();
 listenToLinks();
 listenToSharing();
 listenToTheme();

@@ -6,9 +6,11 @@ import { finishRequests } from "./requests.js";
 import { forgetSlots, showSlots, unseen } from "./slots.js";
 import { fail, showState } from "./status.js";
 
-export const page = { keys: [], guarded: false, animating: false, working: false, waiting: () => !live };
+export const page = { keys: [], guarded: false, holdsFiles: false, animating: false, working: false, waiting: () => !live };
 
 const REHEARSAL = 1000; // ms at most
+// What these actions import is not in the core pack, which is all that a light page starts with.
+const NEEDS_MORE = ["figure", "share", "save_qr"];
 const PAUSE = 150; // ms without movement before slots that are off the screen catch up
 
 let receive;
@@ -56,7 +58,6 @@ export async function openPage() {
   live = true;
   send(open);
   send({ action: "draw" });
-  await resumed;
   sendWaiting();
   showState("ready");
   if (document.querySelector("input[type=file]")) need("files").catch(() => {});
@@ -65,7 +66,7 @@ export async function openPage() {
 
 // Until the first gesture, idle moments warm Python up, so that the gesture is smooth.
 async function rehearse(turn, since) {
-  const step = () => JSON.parse(receive('{"action": "rehearse"}', true)).unfinished;
+  const step = () => JSON.parse(receive('{"action": "rehearse"}')).unfinished;
   do await new Promise((wake) => setTimeout(wake, 4));
   while (turn === opening && lastGesture < since && performance.now() < since + REHEARSAL && step());
 }
@@ -77,7 +78,7 @@ export async function prepare(html) {
   prepared.add(name);
   try {
     if (packs) await need(packs);
-    if (!page.guarded && !page.animating) receive(JSON.stringify({ action: "prepare", page: name }), true);
+    if (!page.guarded && !page.animating) receive(JSON.stringify({ action: "prepare", page: name }));
   } catch {
     // Following the link will try again, and say what failed.
   }
@@ -91,7 +92,8 @@ export function leavePage() {
 
 export function send(message, files) {
   if (!live) return hold(message, files);
-  if (files && !has("more", "files")) return retryWithAllPacks(message, files);
+  const packs = files ? ["more", "files"] : NEEDS_MORE.includes(message.action) ? ["more"] : [];
+  if (!has(...packs)) return sendOnceLoaded(packs, message, files);
   const began = performance.now();
   if (message.phase) lastGesture = began;
   if (unseen.size && ["input", "move"].includes(message.phase)) {
@@ -99,14 +101,9 @@ export function send(message, files) {
     clearTimeout(catchingUp);
     catchingUp = setTimeout(() => live && send({ action: "draw" }), PAUSE);
   }
-  const answer = JSON.parse(receive(JSON.stringify(message), !has("more"), files));
-  if (answer.incomplete) {
-    console.debug(`Fetching more of Python after ${answer.incomplete}`);
-    return retryWithAllPacks(message, files);
-  }
-  const { slots, fragment, ...state } = answer;
+  const { slots, fragment, ...state } = JSON.parse(receive(JSON.stringify(message), files));
   Object.assign(page, state);
-  if (slots) showSlots(slots, message);
+  if (slots) showSlots(slots);
   if (typeof fragment === "string") showFragment(fragment);
   // A page that has just been opened is not drawn yet, so what it wants focused is not there.
   if (message.action !== "open") finishRequests();
@@ -133,11 +130,10 @@ function sendWaiting() {
   }
 }
 
-let resumed;
-function retryWithAllPacks(message, files) {
+function sendOnceLoaded(packs, message, files) {
   const turn = opening;
   live = false;
-  resumed = need("more", "files").then(
+  need(...packs).then(
     () => [message, files],
     (error) => [{ action: "refused", value: error.message }],
   ).then((first) => {
@@ -167,7 +163,7 @@ chores.port1.onmessage = () => {
   workPending = false;
   if (live && page.working) send({ action: "work" });
 };
-addEventListener("beforeunload", (event) => page.guarded && event.preventDefault());
+addEventListener("beforeunload", (event) => (page.guarded || page.holdsFiles) && event.preventDefault());
 addEventListener("pageshow", ({ persisted }) => persisted && live && send({ action: "restored" }));
 addEventListener("resize", () => {
   // Unlike innerHeight, this holds still while a phone's address bar slides away.

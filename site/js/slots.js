@@ -30,14 +30,13 @@ export function forgetSlots() {
   filled = new WeakSet();
 }
 
-export function showSlots(changes, cause) {
+export function showSlots(changes) {
   let reshaped = false;
   for (const [name, parts] of Object.entries(changes)) {
     if (parts) known.set(name, { ...known.get(name), ...parts });
     else known.delete(name);
     reshaped ||= !parts || "html" in parts;
   }
-  const typedIn = cause.phase === "input" ? document.activeElement : null;
   const framed = [];
   // The collection is live, so it takes in the slots that filling an outer one adds.
   const slots = reshaped ? document.getElementsByClassName("slot") : Object.keys(changes).map(find);
@@ -50,7 +49,7 @@ export function showSlots(changes, cause) {
     if (!parts) continue;
     if (!filled.has(slot) && slot.hasAttribute("data-lazy")) sight.observe(slot);
     filled.add(slot);
-    if ("html" in parts) morph(slot, parts.html, typedIn);
+    if ("html" in parts) morph(slot, parts.html);
     if (!slot.querySelector(":scope > figure > .plot")) continue;
     showFigure(slot, parts, known.get(name));
     if ("html" in parts) framed.push(slot);
@@ -90,7 +89,16 @@ function showFigure(slot, parts, whole) {
   }
 }
 
-function morph(element, html, typedIn) {
+// No redraw may touch the text of a box that is being typed in, whatever caused the redraw.
+let typedIn = null;
+addEventListener("input", ({ target }) => (typedIn = target.matches("textarea, [type=text]") ? target : null), true);
+for (const type of ["change", "focusout"]) addEventListener(type, endTyping, true);
+
+export function endTyping() {
+  typedIn = null;
+}
+
+function morph(element, html) {
   const wanted = element.cloneNode(false);
   wanted.innerHTML = html;
   morphdom(element, wanted, {
@@ -104,7 +112,7 @@ function morph(element, html, typedIn) {
       if (from.tagName === "DETAILS" && from.className === to.className) to.open = from.open;
       // A heading that was given the focus would lose it with this attribute.
       if (from === document.activeElement && from.getAttribute("tabindex") === "-1") to.tabIndex = -1;
-      if (from === typedIn && from.type !== "range") to.value = from.value;
+      if (from === typedIn) to.value = from.value;
       return true;
     },
   });

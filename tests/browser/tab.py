@@ -66,3 +66,26 @@ def begin(tab, code="p1"):
     """Give a participant's code, and start a task."""
     tab.get_by_label("Participant code").fill(code)
     press(tab, "Start")
+
+
+def type_over(box, text):
+    """Replace a box's text key by key, as fast as a quick typist."""
+    box.click()
+    box.press("ControlOrMeta+a")
+    box.press_sequentially(text, delay=60)
+
+
+def double_click(tab, locator, touch=False):
+    """Two presses on one place, with a person's pause between them."""
+    locator.scroll_into_view_if_needed()
+    locator.hover(trial=True)  # waits until nothing covers it
+    box = locator.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for count in (1, 2):
+        if touch:
+            tab.touchscreen.tap(x + count, y)
+        else:
+            tab.mouse.move(x + count, y)
+            tab.mouse.down(click_count=count)
+            tab.mouse.up(click_count=count)
+        tab.wait_for_timeout(120)

@@ -39,7 +39,7 @@ def solve(tab, step):
     for name, text in step.solution.items():
         field = tab.locator(f".work [name={name}]")
         kind = field.first.get_attribute("type")
-        if kind == "number":
+        if kind == "text":
             field.fill(text)
         else:
             (field.and_(tab.locator(f"[value={text}]")) if kind == "radio" else field).check()

@@ -78,7 +78,7 @@ def test_values_that_clash_in_a_link_keep_as_many_as_they_can():
 def test_a_refused_value_is_flagged_and_changes_nothing_else():
     session, _ = opened("more=1")
     reply = session.receive({"action": "set", "name": "low", "value": "3"})
-    assert list(reply["slots"]) == ["low"]
+    assert list(reply["slots"]) == ["low", "outdated"]
     assert "low must not pass high" in reply["slots"]["low"]["html"]
     assert 'value="3"' in reply["slots"]["low"]["html"]
     assert session.page.state["low"] == 1

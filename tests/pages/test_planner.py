@@ -88,7 +88,7 @@ def test_a_comparison_keeps_at_least_two_models():
     for name in ("mixture2p", "mixture3p"):
         driver.send("rival", value=name)
     assert driver.page.state["rivals"] == ("mixture3p", "variable_precision")
-    assert "at least two models" in driver.text()
+    assert "at least two models" in driver.text("notice")
 
 
 def test_a_damaged_link_keeps_what_is_valid():

@@ -51,8 +51,15 @@ class Parameter(NamedTuple):
         return numbers
 
     def parse(self, text: str) -> float:
-        """A value as it is typed or stands in a link."""
-        if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text.strip()):
+        """A value as it is typed or stands in a link, with a decimal point or a decimal comma."""
+        text = text.strip().replace("−", "-")
+        if self.whole and re.fullmatch(r"[+-]?[1-9]\d{0,2}([,. ]\d{3})+", text):
+            text = re.sub("[,. ]", "", text)
+        elif re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+            either = text.replace(",", ""), text.replace(",", ".")
+            raise InputError(f"Write {' or '.join(either)}: a comma could mean either.")
+        text = text.replace(",", ".")
+        if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
             raise InputError(self.rule)
         value = float(self.check(float(text)))
         return int(value) if self.whole else value + 0.0
@@ -72,6 +79,17 @@ class Parameter(NamedTuple):
         if self.log_slider and position + self.step > math.log(self.slider[1]):
             value = float(f"{self.slider[1]:.3g}")  # the steps may fall short of the end
         return round(value) if self.whole else value
+
+    def stepped(self, value: float, up: bool) -> float:
+        """The next value that a slider offers. It always differs from `value`."""
+        step = self.step if up else -self.step
+        if self.log_slider and value > 0:
+            moved = float(f"{value * math.exp(step):.3g}")
+        else:
+            moved = round(value + step, 9)
+        if self.whole:
+            return max(round(moved), value + 1) if up else min(round(moved), value - 1)
+        return moved
 
 
 def _plain(number: float) -> str:

@@ -59,7 +59,7 @@ class TccPage(Explorer):
         return [(f"Error on trial {self.state['trial']:,}", error)]
 
     def actions(self) -> Child:
-        return h("div.row", button("Another trial", "next_trial"))
+        return h("div.row", button("Another trial", "next_trial", data_repeats=True))
 
     def on_next_trial(self, event: Event) -> None:
         self.set("trial", self.state["trial"] % int(TRIAL.domain[1]) + 1)

@@ -15,6 +15,7 @@ from cogscope.plinko.validation import build_protocol
 # Only what would break the line is escaped, so that it stays short and readable in any script.
 _ESCAPES = {ord(character): f"%{ord(character):02X}" for character in "%&+\n\r\t"}
 LINK_VERSION = "1"
+_DAMAGED = "This link has been cut short or changed since it was made."
 
 
 def protocol_fields(protocol: Protocol) -> dict[str, str]:
@@ -55,8 +56,9 @@ def participant_link(protocol: Protocol) -> dict[str, str]:
 def unpacked(link: Mapping[str, str]) -> dict[str, str]:
     """A link's fields, with those of its packed design in that one's place."""
     fields = dict(link)
-    if fields.pop("v", "") not in ("", LINK_VERSION):
-        raise InputError("This link was made by a newer Cogscope than this one.")
+    if (version := fields.pop("v", "")) not in ("", LINK_VERSION):
+        newer = "This link was made by a newer Cogscope than this one."
+        raise InputError(newer if version.isdecimal() else _DAMAGED)
     if "design" not in fields:
         return fields
     try:
@@ -67,7 +69,7 @@ def unpacked(link: Mapping[str, str]) -> dict[str, str]:
             return dict(parse_qsl(text, keep_blank_values=True)) | fields
     except (ValueError, zlib.error):
         pass
-    raise InputError("This link has been cut short or changed since it was made.")
+    raise InputError(_DAMAGED)
 
 
 def protocol_from_link(link: Mapping[str, str]) -> tuple[Protocol, list[str]]:

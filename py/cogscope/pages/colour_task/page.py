@@ -1,6 +1,6 @@
 """The course of a run: welcome, rests, trials and results."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from cogscope.errors import InputError
@@ -37,7 +37,6 @@ class ColourTask(ResultsPage, RunPage):
         super().__init__(host)
         self.sitting = Sitting(Design(), 0)
         self.trial: Trial | None = None
-        self.fault = ""  # why the link cannot be run
         self.pausing = False  # after the trial in progress
         self.was_hidden = False
         self._assigned = False  # the address is an instructor’s link, and stays as it is
@@ -69,19 +68,13 @@ class ColourTask(ResultsPage, RunPage):
     def check(self, state: Mapping[str, Any]) -> None:
         design_of(state).check()
 
-    def set(self, name: str, value: Any) -> None:
-        super().set(name, value)
-        if name in _SETTINGS:
+    def follow(self, changed: Collection[str]) -> None:
+        if _SETTINGS.keys() & changed:
             self._assigned = False
             self._offer()
 
     def on_set(self, event: Event) -> View | None:
         super().on_set(event)
-        # What was refused for clashing with this field may now be possible.
-        for name in settings.unsettled(self):
-            super().on_set(Event("set", self.refused[name].typed, name))
-        if "feature" in self.refused:  # a pair of radio buttons has no place for a reason
-            raise InputError(self.refused.pop("feature").reason)
         return self.replay_slots() if event.name == "trial" else None
 
     def on_feature(self, event: Event) -> View | None:
@@ -97,8 +90,8 @@ class ColourTask(ResultsPage, RunPage):
         return {}
 
     def on_begin(self, event: Event) -> None:
-        if unsettled := settings.unsettled(self):
-            raise InputError(f"Mend the settings first. {self.refused[unsettled[0]].reason}")
+        if settings.unsettled(self):
+            self.require_valid()
         super().on_begin(event)
 
     def _offer(self) -> None:

@@ -33,7 +33,10 @@ class ResultsPage(Page):
             "The knob is your answer. T marks the right one, and other strokes the other items. "
             "The chances come from your best-fitting values, so they are rough."
         )
-        steps = button("Previous", "step", -1), button("Next", "step", 1)
+        steps = (
+            button("Previous", "step", -1, data_repeats=True),
+            button("Next", "step", 1, data_repeats=True),
+        )
         play = button("Stop" if self.animating else "Play", "play")
         body = (
             slot("verdict"),

@@ -59,7 +59,7 @@ def read_design(text: str) -> Design:
 def check_version(link: Mapping[str, str]) -> None:
     """A link with a version was made by the form, which writes every setting."""
     if link.get("v", VERSION) != VERSION:
-        raise InputError("This link was made by another version of Cogscope.")
+        raise InputError("This link was changed, or made by another version of Cogscope.")
     if "v" in link and (missing := [name for name in Design._fields if name not in link]):
         raise InputError(f"This link has been cut short: it has no {missing[0]}.")
 

@@ -73,13 +73,6 @@ class ComparePage(TaskPage):
         elif value != self.state["model"]:
             self._declare(value, {field.name: self.state[field.name] for field in _SHARED})
 
-    def on_set(self, event: Event) -> View | None:
-        # A slider of the page as it arrived may be moved before a link's own model is in place.
-        return super().on_set(event) if event.name in self.declared else None
-
-    def on_slide(self, event: Event) -> View | None:
-        return super().on_slide(event) if event.name in self.declared else None
-
     def on_reset(self, event: Event) -> None:
         self._declare(TRUTH.start, {})
 

@@ -214,7 +214,7 @@ class Explorer(TaskPage):
             "section.stack.simulation",
             slot("simulate"),
             slot("trials"),
-            button("New sample", "resample"),
+            button("New sample", "resample", data_repeats=True),
         )
         setting = h("div.stack.setting", h("section.stack.task", self.setting()), simulation)
         below = h(

@@ -84,9 +84,6 @@ class TaskPage(Page):
         if name == "set_size" and value != self.state[name]:
             self.rearrange()
         super().set(name, value)
-        # A value that clashed with this one may not any more, so its field goes back.
-        rule = self.model.joint_rule
-        self.refused = {name: old for name, old in self.refused.items() if old.reason != rule}
 
     def rearrange(self) -> None:
         """Put the items back in their even places, before their number changes."""

@@ -21,6 +21,7 @@ from cogscope.pages.fit.choices import (
 )
 from cogscope.pages.fit.lanes import Lanes
 from cogscope.pages.kit.controls import control
+from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Field, Toggle
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
@@ -38,7 +39,6 @@ class Desk(Page, ABC):
         self.files: Files | None = None
         self.names: list[str] = []  # of the files as they were given
         self.reading: Reading | None = None
-        self.fault = ""  # why there is no reading
         self.study: Study | None = None
         self.wanted = False  # a fit of this reading has been asked for
         self.worked = 0  # which of the telling trials is shown
@@ -55,6 +55,10 @@ class Desk(Page, ABC):
         """Work the pane out afresh. The old one stays until the new one is ready."""
         if self.files:
             self.run("pane", self.showing())
+
+    def on_revert(self, event: Event) -> None:
+        super().on_revert(event)
+        self.show()
 
     @abstractmethod
     def showing(self) -> Job[None]:

@@ -83,6 +83,10 @@ class FitPage(ByHand):
         changed = [field for field in LINKED if self.state[field.name] != field.start]
         return {field.name: field.format(self.state[field.name]) for field in changed}
 
+    @property
+    def holds_files(self) -> bool:
+        return self.files is not None and not self.state["example"]
+
     def handle(self, event: Event) -> View | None:
         self._refocus |= event.action in _VANISHING or (event.action == "files" and not self.files)
         return super().handle(event)
@@ -155,6 +159,7 @@ class FitPage(ByHand):
         self.run("main", self._updating())
 
     def on_fit(self, event: Event) -> None:
+        self.require_valid()
         if self.state["view"] in _BEFORE_A_FIT or (self.study and self.study.complete):
             self.state["view"] = "estimates"
         if self.wanted and "main" in self.lanes.jobs:
@@ -178,6 +183,7 @@ class FitPage(ByHand):
 
     def on_save(self, event: Event) -> None:
         if self.study:
+            self.require_valid()
             self.run("export", self._saving(self.study, event.value))
 
     def showing(self) -> Job[None]:

@@ -45,7 +45,7 @@ def reading_pane(page: Desk) -> Job[View]:
     pane = join(
         _question(reading.question) if reading.question else h("p.fit-lead", reading.summary),
         h("div.fit-pair.fit-worked", slot("worked-trial"), slot("errors")),
-        h("div.fit-bar", steps, button("Show another trial", "another")),
+        h("div.fit-bar", steps, button("Show another trial", "another", data_repeats=True)),
         _left_out(reading),
         _controls(page),
     )

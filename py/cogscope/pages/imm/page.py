@@ -123,7 +123,11 @@ class ImmPage(Explorer):
         return bmm._replace(distances=[1] * len(distances), remark=remark)
 
     def setting(self) -> Child:
-        buttons = slot("even"), button("Equidistant", "equidistant"), button("Scatter", "scatter")
+        buttons = (
+            slot("even"),
+            button("Equidistant", "equidistant"),
+            button("Scatter", "scatter", data_repeats=True),
+        )
         return (
             slot("feature"),
             h("div.pair", slot("wheel"), slot("display")),

@@ -40,7 +40,10 @@ def number_field(page: Page, name: str, label: Child = None, note: Child = None)
 
 
 def button(label: Child, action: str, value: object = None, kind: str = "", **more: object) -> Html:
-    """`kind` is "primary", "quiet" or nothing."""
+    """`kind` is "primary", "quiet" or nothing.
+
+    A double click or a held key presses it once, unless it has `data_repeats`.
+    """
     tag = f"button.{kind}" if kind else "button"
     return h(tag, label, type="button", data_action=action, value=value, **more)
 
@@ -81,8 +84,16 @@ def _number(page: Page, parameter: Parameter) -> Html:
     text = _text(page, name)
     if name not in page.refused and page.state[name] == parameter.start and not parameter.whole:
         text = f"{parameter.start:.3g}" if len(text) > 8 else text
-    step = 1 if parameter.whole else "any" if parameter.log_slider else parameter.step
-    return h("input", type="number", value=text, step=step, **_named(page, name))
+    # A browser's own number box drops what it dislikes, so that "2,5" arrives as 25.
+    return h(
+        "input.number",
+        type="text",
+        value=text,
+        role="spinbutton",
+        aria_valuenow=parameter.format(page.state[name]),
+        inputmode="decimal" if parameter.domain[0] >= 0 else None,  # that keypad has no minus
+        **_named(page, name),
+    )
 
 
 def _slider(page: Page, parameter: Parameter) -> Html:

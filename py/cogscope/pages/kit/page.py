@@ -1,13 +1,15 @@
 """The base of every page: state that lives in the link, handlers, and a view."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cogscope.errors import InputError
 from cogscope.figures import Figure
 from cogscope.numerics.jobs import Job, Progress, Result
+from cogscope.numerics.parameter import Parameter
 from cogscope.pages.kit.event import Event
-from cogscope.pages.kit.fields import Field
+from cogscope.pages.kit.fields import Choice, Field, Toggle
 from cogscope.pages.kit.host import Host
 
 View = dict[str, str | Figure]
@@ -17,6 +19,16 @@ _LONGEST_QUOTE = 40
 class Refusal(NamedTuple):
     typed: str
     reason: str
+    clashes: bool = False  # legal by itself, but not beside another field's present value
+
+
+class Edit(NamedTuple):
+    """A box that is being typed in, or a slider that is being held."""
+
+    name: str
+    state: dict[str, Any]  # from before the first key
+    refused: dict[str, Refusal]
+    reached: dict[str, Any]  # the state after the latest key
 
 
 class Task(NamedTuple):
@@ -40,6 +52,7 @@ class Page:
         self.state: dict[str, Any] = {field.name: field.start for field in self.fields}
         self.refused: dict[str, Refusal] = {}
         self.notice = ""
+        self.fault = ""  # why the page cannot do its job at all
         self.dragging = False  # a slider or a figure is being held
         self.unseen: Sequence[str] = ()  # the slots that `lazily` may leave as they are
         self.animating = False  # while true, `on_frame` is called before every display frame
@@ -47,6 +60,7 @@ class Page:
         self.progress = Progress(0)
         self.stale = False  # a job sets this to have its results so far drawn
         self._kept: dict[str, tuple[object, Any]] = {}
+        self._edit: Edit | None = None
         self.widths: dict[str, float] = {}  # of each figure, in pixels, once it has been shown
 
     def kept(self, name: str, key: object, make: Callable[[], Result]) -> Result:
@@ -118,10 +132,31 @@ class Page:
         """Raise `InputError` if values that are each legal cannot stand together."""
 
     def set(self, name: str, value: Any) -> None:
-        """Change one field. Override it where other state must follow."""
+        """Change one field. Override it where other fields must change too, and for nothing else:
+        the next key in the same box undoes it.
+        """
         self.check(self.state | {name: value})
         self.state[name] = value
         self.refused.pop(name, None)
+
+    def follow(self, changed: Collection[str]) -> None:
+        """Start whatever an entry calls for. `changed` names the fields that now differ."""
+
+    def outdated(self) -> Mapping[str, str]:
+        """The value that the results on show still use, for each box that was refused."""
+        refused = (self.declared[name] for name in self.refused if name in self.declared)
+        return {field.name: field.format(self.state[field.name]) for field in refused}
+
+    def require_valid(self) -> None:
+        """Stop an action that would use an older value than the one in a box."""
+        for name, refusal in self.refused.items():
+            self.host.focus(f"#field-{name}")
+            raise InputError(f"Mend the marked setting first. {refusal.reason}")
+
+    @property
+    def holds_files(self) -> bool:
+        """Whether the page has read users' files, which no link could bring back."""
+        return False
 
     def limit(self, name: str, value: float) -> float:
         """Where a slider stops on its way to `value`."""
@@ -141,21 +176,49 @@ class Page:
         return getattr(self, f"on_{event.action}")(event)
 
     def on_set(self, event: Event) -> View | None:
-        """A field was typed in, ticked or chosen."""
-        try:
-            self.set(event.name, self.declared[event.name].parse(event.value))
-        except InputError as error:
-            self.refused[event.name] = Refusal(event.value, str(error))
+        """A field was typed in, ticked or chosen.
+
+        Each key's text is applied to the state from before the edit, so "1" on the way to "12"
+        leaves no trace.
+        """
+        name, shown, edit = event.name, dict(self.state), self._edit
+        if name not in self.declared:
+            return None  # a field that is being taken away may still report its last change
+        if edit and edit.name == name and edit.reached == shown:
+            self.state, self.refused = dict(edit.state), dict(edit.refused)
+        before = dict(self.state), dict(self.refused)
+        self._enter(name, event.value)
+        self._retry_clashes()
+        self._edit = Edit(name, *before, dict(self.state)) if event.phase == "input" else None
+        self.follow([n for n, value in self.state.items() if shown.get(n) != value])
         return None
 
     def on_slide(self, event: Event) -> View | None:
-        parameter: Any = self.declared[event.name]
+        if not isinstance(parameter := self.declared.get(event.name), Parameter):
+            return None
         value = self.limit(event.name, parameter.from_slider(float(event.value)))
         return self.on_set(event._replace(value=parameter.format(value)))
 
+    def on_nudge(self, event: Event) -> View | None:
+        """An arrow key, on a "slider" or in a "box"."""
+        if not isinstance(parameter := self.declared.get(event.name), Parameter):
+            return None
+        now = self.state[event.name]
+        low, high = parameter.slider if event.value == "slider" else parameter.domain
+        value = parameter.stepped(now, event.key in ("ArrowUp", "ArrowRight"))
+        value = self.limit(event.name, min(max(value, min(low, now)), max(high, now)))
+        return self.on_set(Event("set", parameter.format(value), event.name, "change"))
+
+    def on_revert(self, event: Event) -> None:
+        """Give the refused boxes their last accepted values."""
+        if self.refused:
+            self.host.focus(f"#field-{next(iter(self.refused))}")
+        self.refused, self._edit = {}, None
+        self.follow(())
+
     def on_reset(self, event: Event) -> None:
         self.state = {name: field.start for name, field in self.declared.items()}
-        self.refused = {}
+        self.refused, self._edit = {}, None
 
     def on_cancel(self, event: Event) -> None:
         self.cancel()
@@ -186,6 +249,28 @@ class Page:
     def on_restored(self, event: Event) -> View | None:
         """Back or Forward led here from another site, and the browser had kept the page alive."""
         return {}
+
+    def _enter(self, name: str, text: str) -> None:
+        field, clashes = self.declared[name], False
+        try:
+            value, clashes = field.parse(text), True
+            self.set(name, value)
+        except InputError as error:
+            if isinstance(field, Choice | Toggle):
+                self.notice = str(error)  # the control goes back by itself
+            else:
+                self.refused[name] = Refusal(text, str(error), clashes)
+
+    def _retry_clashes(self) -> None:
+        waiting = {name: refusal.typed for name, refusal in self.refused.items() if refusal.clashes}
+        if len(waiting) > 1:
+            # Each may clash only with the other's old value.
+            together = {name: self.declared[name].parse(text) for name, text in waiting.items()}
+            with suppress(InputError):
+                self.check(self.state | together)
+                self.state |= together
+        for name, text in waiting.items():
+            self._enter(name, text)
 
     def _take_compatible(self, parsed: dict[str, Any]) -> dict[str, str]:
         """Take as many values as can stand together, and give the reason for each one left out."""

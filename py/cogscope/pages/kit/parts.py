@@ -35,3 +35,12 @@ def notice(page: Page) -> Html:
         return Html()
     dismiss = button("Dismiss", "dismiss", kind="quiet")
     return h("div.notice", h("p", page.notice, role="alert"), dismiss)
+
+
+def outdated_note(page: Page) -> Html:
+    """While this is on show, the page's results are faded."""
+    if not (in_use := page.outdated()):
+        return Html()
+    values = ", ".join(f"{name} = {text or 'nothing'}" for name, text in in_use.items())
+    said = f"The marked entry was not accepted. The faded results are for {values}."
+    return h("div.notice", h("p", said, role="status"), button("Undo the entry", "revert"))

@@ -11,9 +11,9 @@ from cogscope.pages.kit.page import View
 
 
 class Screen:
-    def __init__(self) -> None:
+    def __init__(self, widths: dict[str, float]) -> None:
         self.view: View = {}
-        self.widths: dict[str, float] = {}
+        self.widths = widths
         self.layouts: dict[str, Layout] = {}
         self.tabled: set[str] = set()
         self._sent: dict[str, dict[str, Any]] = {}

@@ -8,10 +8,10 @@ from typing import Any
 from cogscope.errors import InputError
 from cogscope.figures import Figure
 from cogscope.pages.kit.event import Event
-from cogscope.pages.kit.fragment import read_fragment, write_fragment
+from cogscope.pages.kit.fragment import read_fragment, trimmed, write_fragment
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
-from cogscope.pages.kit.parts import notice, progress_bar
+from cogscope.pages.kit.parts import notice, outdated_note, progress_bar
 from cogscope.pages.kit.screen import Screen
 
 _WORK_SLICE = 0.008  # seconds; input is heard between slices
@@ -35,17 +35,35 @@ def page_class(name: str) -> type[Page]:
         return Page
 
 
+def _opened(page: Page, fragment: str) -> Page:
+    link = read_fragment(fragment)
+    page = page.for_link(link)
+    try:
+        page.open(link)
+    except InputError as error:
+        page.notice = str(error)
+    return page
+
+
 class Session:
     def __init__(self, page: Page, fragment: str = "") -> None:
-        link = read_fragment(fragment)
-        self.page = page = page.for_link(link)
-        self.screen = Screen()
-        page.widths = self.screen.widths
+        self.page = _opened(page, fragment)
+        # A link's own last value may end in a full stop, so the link is first tried as it is.
+        if (self.page.notice or self.page.fault) and (bare := trimmed(fragment)) != fragment:
+            self.page.cancel()
+            self.page = _opened(type(page)(page.host), bare)
+        self.screen = Screen(self.page.widths)
         self._next_bar = self._next_redraw = 0.0
-        try:
-            page.open(link)
-        except InputError as error:
-            page.notice = str(error)
+
+    def serves(self, fragment: str) -> bool:
+        """Whether an address leads back to this page as it was left, with its files."""
+        link = read_fragment(fragment)
+        return self.page.holds_files and (not link or link == self.page.link())
+
+    def reopen(self) -> None:
+        """The browser has put a fresh copy of the page's HTML in place."""
+        self.page.widths.clear()
+        self.screen = Screen(self.page.widths)
 
     def receive(self, message: Mapping[str, Any]) -> dict[str, Any]:
         page, action = self.page, message["action"]
@@ -70,11 +88,14 @@ class Session:
         return self._reply(changed)
 
     def whole_view(self) -> View:
-        return self.page.view() | {"notice": notice(self.page), "progress": progress_bar(self.page)}
+        return self.page.view() | self._remarks() | {"progress": progress_bar(self.page)}
 
     def show_notice(self) -> dict[str, Any]:
         """An answer that does not need the page's view, which may be what failed."""
-        return self._reply({"notice": notice(self.page), "progress": progress_bar(self.page)})
+        return self._reply({"progress": progress_bar(self.page)})
+
+    def _remarks(self) -> View:
+        return {"notice": notice(self.page), "outdated": outdated_note(self.page)}
 
     def _reply(self, changed: View | None) -> dict[str, Any]:
         page = self.page
@@ -88,9 +109,9 @@ class Session:
             reply["keys"] = page.keys
             self._next_redraw = began + max((time.perf_counter() - began) / _SHARE_FOR_REDRAWS, 0.1)
         else:
-            reply["slots"] = self.screen.show(changed, whole=False)
+            reply["slots"] = self.screen.show(changed | self._remarks(), whole=False)
         reply |= {"animating": page.animating, "working": page.task is not None}
-        return reply | {"guarded": page.host.guarded}
+        return reply | {"guarded": page.host.guarded, "holdsFiles": page.holds_files}
 
     def _event(self, message: Mapping[str, Any]) -> Event:
         event = Event(**message)

@@ -71,6 +71,9 @@ class LessonsPage(Page):
         main = self.kept("main", key, self._step_frame)
         return {"main": main, **parts, **step_view.live_slots(visit, answer)}
 
+    def outdated(self) -> Mapping[str, str]:
+        return self.visit.exhibit.page.outdated() if self.visit else {}
+
     def resized(self) -> View:
         return self._on_screen(self.visit.exhibit.page.resized()) if self.visit else {}
 
@@ -88,6 +91,7 @@ class LessonsPage(Page):
         guest = visit.exhibit.page
         guest.dragging = self.dragging
         changed = guest.handle(event)
+        self.notice, guest.notice = guest.notice or self.notice, ""
         self._follow()
         if event.action == "frame" and changed is not None:
             return self._on_screen(changed)
@@ -131,6 +135,7 @@ class LessonsPage(Page):
 
     def on_lesson_check(self, event: Event) -> None:
         _, visit = self._open_step()
+        visit.exhibit.page.require_valid()
         visit.problem = unmet(visit.exhibit, visit.step.goals)
         if not visit.problem:
             self._finish("reached")

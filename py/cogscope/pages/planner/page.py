@@ -1,8 +1,9 @@
 """The planner's state and layout. Any change starts the study that it calls for."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
+from cogscope.errors import InputError
 from cogscope.figures import Figure
 from cogscope.figures.html import Html, h
 from cogscope.figures.thumbnails import shrunk
@@ -57,11 +58,20 @@ class Planner(Page):
             self.state[name], self.refused = value, {}
         else:
             super().set(name, value)
+
+    def follow(self, changed: Collection[str]) -> None:
         self._run()
+
+    def outdated(self) -> Mapping[str, str]:
+        """No answer is shown at all."""
+        return {}
 
     def on_rival(self, event: Event) -> None:
         names = set(self.state["rivals"]) ^ {event.value}
         self.on_set(Event("set", ",".join(names), "rivals"))
+        if not self._blocked and (refusal := self.refused.pop("rivals", None)):
+            self._run()
+            raise InputError(refusal.reason)  # the buttons go back by themselves
 
     def on_reset(self, event: Event) -> None:
         self._declare(MODEL.start, None, {"question": self.state["question"]})
@@ -69,7 +79,7 @@ class Planner(Page):
         self._run()
 
     def on_resample(self, event: Event) -> None:
-        self.set("seed", self.host.new_seed() % 1_000_000)
+        self.on_set(Event("set", str(self.host.new_seed() % 1_000_000), "seed"))
 
     def on_resume(self, event: Event) -> None:
         self._run()
@@ -92,7 +102,7 @@ class Planner(Page):
             "design": self._design(),
             "options": self._options(),
         }
-        if self._blocked:
+        if self.refused:
             return view | {"answer": h("p", "Change the marked setting to run this study.")}
         answer = _ANSWERS[self.state["question"]](self.study, self.state)
         return view | {"status": self._status()} | answer
@@ -131,7 +141,7 @@ class Planner(Page):
             name = self._blocked = error.field
             self.refused[name] = Refusal(self.declared[name].format(self.state[name]), str(error))
             return
-        if not study.finished:
+        if not (study.finished or self.refused):
             self.start(study.running(lambda: setattr(self, "stale", True)))
 
     def _design(self) -> Html:
@@ -147,7 +157,7 @@ class Planner(Page):
             h("details.note", h("summary", "What these mean"), meanings),
             h("div.inline", control(self, "set_sizes", note=f"For example 2, 4, 6. {grouping}")),
             (number_field(self, name) for name in ("trials", "repeats", "seed")),
-            button("New random numbers", "resample"),
+            button("New random numbers", "resample", data_repeats=True),
         )
 
     def _options(self) -> Html:

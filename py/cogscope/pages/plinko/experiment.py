@@ -42,7 +42,6 @@ class Experiment(PlayingPage, RunPage):
     def __init__(self, host: Host | None = None) -> None:
         super().__init__(host)
         self.session = Session(self.protocol)
-        self.fault = ""  # why the link cannot be run
         self.stopping = False
         self._watching = (
             False  # a ball is falling, or the last one before another screen has landed
@@ -283,7 +282,9 @@ class Experiment(PlayingPage, RunPage):
         busy = "true" if self._watching else None
         view: View = {
             "lead": steps.lead(protocol, self.scene, len(session.trials) - falling),
-            "drop": button(self._drop_label(), "drop", kind="primary", aria_disabled=busy),
+            "drop": button(
+                self._drop_label(), "drop", kind="primary", aria_disabled=busy, data_repeats=True
+            ),
         }
         if protocol.display == "balls":
             return view | self.board_slots()

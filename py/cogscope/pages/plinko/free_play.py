@@ -164,6 +164,7 @@ class FreePlay(PlayingPage):
 
     def on_drop(self, event: Event) -> View | None:
         bars, blocks = self.pad.sketch.bars, len(self.game.blocks)
+        self.require_valid()
         try:
             if reason := objection(bars):
                 raise InputError(reason)
@@ -245,7 +246,10 @@ class FreePlay(PlayingPage):
 
     def play_area(self) -> Html:
         scores = h("div.corner.left", slot("score")), h("div.corner.right", slot("count"))
-        drops = button("Drop ball", "drop", 1, "primary"), button("Drop 100", "drop", 100)
+        drops = (
+            button("Drop ball", "drop", 1, "primary", data_repeats=True),
+            button("Drop 100", "drop", 100, data_repeats=True),
+        )
         return self.stage(self.board_frame(*scores), drops)
 
     def _layout(self) -> Html:

@@ -74,7 +74,10 @@ class PlayingPage(ResultsPage):
 
     def stage(self, above: Child, *buttons: Child) -> Html:
         """The bars, with whatever stands above them and the buttons below."""
-        edits = button("Undo", "undo", kind="quiet"), button("Clear", "clear", kind="quiet")
+        edits = (
+            button("Undo", "undo", kind="quiet", data_repeats=True),
+            button("Clear", "clear", kind="quiet"),
+        )
         return h(
             "div.plinko-stage",
             above,

@@ -107,8 +107,8 @@ class Gallery:
 def _frame(tiles: int) -> Html:
     moves = h(
         "div.row",
-        button("Previous", "step", -1),
-        button("Next", "step", 1),
+        button("Previous", "step", -1, data_repeats=True),
+        button("Next", "step", 1, data_repeats=True),
         slot("place", "span"),
         button("Clear this label", "label", "", "quiet"),
     )

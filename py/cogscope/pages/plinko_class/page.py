@@ -1,6 +1,6 @@
 """The state of the class page, and what each control does to it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from cogscope.errors import InputError
@@ -84,10 +84,12 @@ class ClassPage(Page):
         figure = section_of(analyse(runs).experiments[0].parts["learning"]).rows[0]["b"].figure
         return shrunk(figure)
 
-    def set(self, name: str, value: Any) -> None:
-        changed = value != self.state[name]
-        super().set(name, value)
-        if changed and name in SETTINGS:
+    @property
+    def holds_files(self) -> bool:
+        return not self.state["simulate"] and bool(self._loading or self.room.results.entries)
+
+    def follow(self, changed: Collection[str]) -> None:
+        if any(name in SETTINGS for name in changed):
             self._update()
 
     def on_files(self, event: Event) -> None:
@@ -193,6 +195,7 @@ class ClassPage(Page):
     def on_download(self, event: Event) -> None:
         if self.task and self._loading:
             raise InputError("The class is still being read. Try again when its figures show.")
+        self.require_valid()
         self._loading = None
         self._work(self._downloading(event.value))
 

@@ -40,8 +40,16 @@ def person_view(analysis: Analysis, person: int) -> View:
         "div.stack",
         h(
             "div.row",
-            button("Previous person", "person", (person - 1) % people, id="previous-person"),
-            button("Next person", "person", (person + 1) % people, id="next-person"),
+            button(
+                "Previous person",
+                "person",
+                (person - 1) % people,
+                id="previous-person",
+                data_repeats=True,
+            ),
+            button(
+                "Next person", "person", (person + 1) % people, id="next-person", data_repeats=True
+            ),
         ),
         readouts(*facts),
         h("div.columns", map(slot, figures)),

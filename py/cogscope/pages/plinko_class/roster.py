@@ -36,8 +36,8 @@ def roster(results: Results, places: Mapping[int, tuple[str, str]], start: int) 
         last = (len(entries) - 1) // ROWS * ROWS
         turns = h(
             "div.row",
-            button("Earlier rows", "roster", max(start - ROWS, 0)),
-            button("Later rows", "roster", min(start + ROWS, last)),
+            button("Earlier rows", "roster", max(start - ROWS, 0), data_repeats=True),
+            button("Later rows", "roster", min(start + ROWS, last), data_repeats=True),
             h("span.note", f"{start + 1:,} to {start + len(rows):,} of {len(entries):,}"),
         )
     return h("div.stack", table("Choose a participant to see their run", _HEADER, rows), turns)

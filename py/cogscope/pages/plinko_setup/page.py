@@ -67,6 +67,10 @@ class Setup(Page):
             return "", "There is no link until the marked fields are mended."
         return self._address(), "It runs your experiment. To edit it later, paste it on this page."
 
+    def outdated(self) -> Mapping[str, str]:
+        """The form marks its own preview, which is of the last sound design."""
+        return {}
+
     def view(self) -> View:
         draft = self.draft
         self.declared, self.state, self.refused = {}, {}, {}

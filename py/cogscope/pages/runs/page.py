@@ -59,6 +59,10 @@ class RunPage(Page):
         """How far the current run has come, such as "12 of 50 trials"."""
         raise NotImplementedError
 
+    def outdated(self) -> Mapping[str, str]:
+        """A task's boxes set up a run, and change no result."""
+        return {}
+
     def take_code(self, link: Mapping[str, str]) -> dict[str, str]:
         """Note the participant's code if the address has one, and return the rest of the link."""
         self.linked_code, rest = split_code(link, self.host.query)

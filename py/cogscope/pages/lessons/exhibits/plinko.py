@@ -1,8 +1,7 @@
 """The Plinko board of free play."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -38,9 +37,9 @@ class LessonBoard(FreePlay):
         if BAR_NAMES & link.keys():
             self._draw_bars()
 
-    def set(self, name: str, value: Any) -> None:
-        super().set(name, value)
-        if name in BAR_NAMES:
+    def follow(self, changed: Collection[str]) -> None:
+        super().follow(changed)
+        if BAR_NAMES & {*changed}:
             self._draw_bars()
 
     def _draw_bars(self) -> None:
