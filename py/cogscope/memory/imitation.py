@@ -16,6 +16,7 @@ ERRORS = np.radians(np.arange(-179.0, 181))
 CONFIDENCE, Z = 0.95, 1.6448536269514722
 # Less than this is what the search leaves undone, and no difference between the models.
 _SAME = 1e-8
+_SAME_SHARE = 1e-3
 
 
 class Imitation(NamedTuple):
@@ -45,6 +46,10 @@ def imitating(imitator: Model, truth: Model, values: Values, display: Display) -
         # The summed evidence of many trials is roughly normal.
         trials = max(Z**2 * float(shares @ (evidence - divergence) ** 2) / divergence**2, 1)
     guess, density = float(imitator.weights(found.values, display).guess), np.exp(logs)
+    true_guess = float(truth.weights(values, display).guess)
+    if divergence <= _SAME and abs(guess - true_guess) < _SAME_SHARE:
+        # Or 37.5% and 37.4999% would be rounded apart.
+        guess = true_guess
     difference = density - np.exp(true_logs)
     return Imitation(found.values, guess, density, difference, max(divergence, 0), trials)
 

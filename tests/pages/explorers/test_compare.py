@@ -1,6 +1,7 @@
 """Models imitating each other, and the page that shows it."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -114,3 +115,18 @@ def test_racing_the_starts_on_a_coarse_grid_loses_nothing(link):
     best = finish(closest(model, Trials(ERRORS, np.full(360, 4), *items, weights=shares)))
     reached = shares @ np.log(page.imitation("imm_full").density)
     assert reached == pytest.approx(best.log_likelihood, abs=1e-8)
+
+
+@pytest.mark.parametrize("capacity", [0.5, 1.5, 2.5, 3.5])
+def test_an_exact_match_shows_the_true_guess_rate(capacity):
+    driver = settled(f"model=slots&K={capacity}")
+    rate = f"{1 - capacity / 4:.0%}"
+    assert driver.text("lesson").startswith(f"True guess rate {rate} Fitted guess rate {rate}")
+    assert driver.text("imitators").count(f"{rate} never") >= 4
+
+
+@pytest.mark.parametrize("truth", MODEL_NAMES)
+def test_every_slider_has_a_word_and_a_meaning(truth):
+    driver = Driver("compare", f"model={truth}")
+    for name in driver.page.values:
+        assert re.fullmatch(rf"[A-Z][a-z ]+ {name} [A-Z].+\.", driver.text(name))

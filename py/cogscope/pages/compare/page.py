@@ -13,6 +13,7 @@ from cogscope.memory.imitation import CONFIDENCE, Imitation, Z, imitating
 from cogscope.memory.models import MODEL_NAMES, Model
 from cogscope.numerics.jobs import Job, finish
 from cogscope.pages.compare import figures, verdicts
+from cogscope.pages.compare.captions import caption
 from cogscope.pages.explorer.distribution import curve_of, roomy_top
 from cogscope.pages.explorer.programs import python_for_imitation
 from cogscope.pages.explorer.sources import module_sources
@@ -30,7 +31,6 @@ IMITATOR = Choice("imitator", "Imitator", "mixture2p", _TITLES)
 LOG = Toggle("log", "Magnify the tails (log axis)")
 _SHARED = (IMITATOR, LOG, *TASK_FIELDS)
 _DIFFERENCES = (0.01, 0.03, 0.1, 0.3, 1)
-_MOST_EXPLAINED = 3  # more sliders than this would not fit on the screen with their notes
 
 
 class ComparePage(TaskPage):
@@ -107,8 +107,7 @@ class ComparePage(TaskPage):
             ),
         }
         for parameter in model.parameters + model.fixed:
-            note = parameter.meaning if len(values) <= _MOST_EXPLAINED else None
-            view[parameter.name] = self.control(parameter.name, parameter.name, note)
+            view[parameter.name] = self.control(parameter.name, *caption(model, parameter))
         return view | self.task_views()
 
     def code(self) -> str:

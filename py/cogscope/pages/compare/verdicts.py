@@ -50,4 +50,5 @@ def imitators_table(rows: list[tuple[str, ...]]) -> Html:
 def _rounded(value: float) -> str:
     if value >= 10_000:
         return "huge"
+    value = round(value, 4)  # so that the search's last digits cannot round equal values apart
     return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f}"
