@@ -8,9 +8,11 @@ from cogscope.memory import MODEL_NAMES
 from cogscope.memory.planning import uncertainty
 from cogscope.memory.planning.confusion import Confusion
 from cogscope.memory.planning.design import Design
+from cogscope.memory.planning.limits import limiting
 from cogscope.memory.planning.power import Contrast, Power
 from cogscope.memory.planning.precision import Precision
 from cogscope.memory.planning.recovery import Recovery
+from cogscope.memory.planning.significance import TESTS
 from cogscope.numerics.jobs import finish
 
 # With such precise memory a recall is seldom taken for a guess, so p_mem is nearly binomial.
@@ -62,7 +64,7 @@ def test_trials_needed_agree_with_the_binomial_formula(margin):
 @pytest.mark.parametrize("paired", [True, False], ids=["paired", "Welch"])
 def test_with_no_true_difference_power_is_the_level_of_the_test(paired):
     design = Design.typical("mixture2p", (4,), 40)
-    study = ran(Power(design, Contrast("p_mem", 0, 10, paired), 1200))
+    study = ran(Power(design, Contrast("p_mem", 0, 10, paired, "t"), 1200))
     for alpha in (0.05, 0.2):
         error = math.sqrt(alpha * (1 - alpha) / 1200)
         assert study.power(0, alpha).mean[-1] == pytest.approx(alpha, abs=3 * error)
@@ -74,7 +76,7 @@ def test_power_agrees_with_the_noncentral_t_distribution(paired):
     variance = 2 * (BINOMIAL_SD**2 + (0 if paired else 0.2**2 / 12))
     df = 11 if paired else 22
     expected = stats.nct.sf(stats.t.ppf(0.975, df), df, 0.06 / math.sqrt(variance / 12))
-    study = ran(Power(design, Contrast("p_mem", 0.06, 12, paired), 400))
+    study = ran(Power(design, Contrast("p_mem", 0.06, 12, paired, "t"), 400))
     assert study.power(0, 0.05).mean[-1] == pytest.approx(expected, abs=0.08)
 
 
@@ -93,3 +95,84 @@ def test_summaries_agree_with_scipy():
     assert uncertainty.rank_correlation(x, y).mean == pytest.approx(stats.spearmanr(x, y)[0])
     order = stats.quantile_test(y, p=0.9).confidence_interval()
     assert uncertainty.quantile(y, 0.9)[1:] == pytest.approx(tuple(order), abs=0.11)
+
+
+def capacities(low, high):
+    return Design("slots", {"K": (low, high), "kappa": (5, 15)}, (1, 2), 80)
+
+
+@pytest.mark.parametrize("name", MODEL_NAMES)
+def test_endless_trials_leave_no_error_in_a_sound_design(name):
+    assert not finish(limiting(Design.typical(name, (1, 2, 6), 80), 0.9)).any()
+
+
+def test_a_flat_curve_is_not_extended_and_the_remedy_works():
+    study = ran(Precision(capacities(1.5, 3.5), 60))
+    # Every capacity above 2 is estimated as 2, and 9 in 10 lie below 3.3.
+    assert study.limits[0] == pytest.approx([1.3, 0], abs=0.01)
+    assert study.unreachable(0, 0, 0.5) and study.needed(0, 0, 0.5).mean == math.inf
+    assert not study.unreachable(0, 0, 1.6) and not study.unreachable(0, 1, 0.1)
+    remedy = study.remedy(0, 0, 0.5)
+    assert remedy.set_sizes == (1, 2, 4)
+    assert ran(Precision(remedy, 60)).needed(0, 0, 0.5).high < 640
+
+
+def test_a_curve_that_still_falls_is_not_extended_below_its_limit():
+    study = ran(Precision(capacities(1.1, 2.13)._replace(trials=20), 100))
+    curve = study.margins(0, 0).mean
+    assert curve[-1] < 0.67 * curve[-3]
+    assert study.limits[0, 0] == pytest.approx(0.027, abs=0.003)
+    assert study.unreachable(0, 0, 0.02) and study.needed(0, 0, 0.02).mean == math.inf
+    assert 160 < study.needed(0, 0, 0.06).mean < math.inf
+
+
+def test_a_wild_curve_is_neither_extended_nor_called_hopeless():
+    study = ran(Precision(Design.typical("imm_abc", (2,), 10), 40))
+    assert study.needed(0, 0, 1).mean == math.inf and not study.unreachable(0, 0, 1)
+
+
+@pytest.mark.parametrize("paired", [True, False], ids=["paired", "groups"])
+def test_ranks_keep_their_size_and_their_power_among_wild_estimates(paired):
+    design, random = Design.typical("imm_abc", (2, 4), 40), np.random.default_rng(1)
+    people = design.people(600, random)
+    others = people if paired else design.people(600, random)
+    first, same, raised = (
+        design.estimates(finish(design.refitting(truths, random)))[:, 0, 0]
+        for truths in (people, others, others + np.array([4, 0, 0]))
+    )
+    assert np.mean(first > 1000) > 0.02
+    drawn = random.integers(600, size=(2, 4000, 30))
+    one, other = drawn[0], drawn[0 if paired else 1]
+
+    def significant(test, second):
+        return np.mean(TESTS[test, paired].p_value(first[one], second[other]) < 0.05)
+
+    assert significant("ranks", same) == pytest.approx(0.05, abs=0.015)
+    assert significant("ranks", raised) > max(0.6, 1.5 * significant("t", raised))
+
+
+@pytest.mark.parametrize("kind", list(TESTS), ids=str)
+@pytest.mark.parametrize("shift", [0.3, 1])
+def test_that_many_people_give_that_power(kind, shift):
+    test, random = TESTS[kind], np.random.default_rng(2)
+
+    def drawn(*shape):
+        return (
+            random.logistic(shift, 0.5, shape).round(1),
+            random.logistic(0, 0.5, shape).round(1),
+        )
+
+    count = math.ceil(test.people(*drawn(20_000), 0.05, 0.8).mean)
+    enough, fewer = (test.p_value(*drawn(4000, n)) < 0.05 for n in (count, int(0.87 * count)))
+    assert enough.mean() > 0.77 and fewer.mean() < 0.8
+
+
+@pytest.mark.parametrize("participants", [6, 24], ids=["beyond the curve", "on it"])
+def test_people_needed_agree_with_the_noncentral_t_distribution(participants):
+    n = np.arange(2, 100)
+    shift = 0.05 / math.sqrt(2) / BINOMIAL_SD * np.sqrt(n)
+    expected = n[stats.nct.sf(stats.t.ppf(0.975, n - 1), n - 1, shift) >= 0.8][0]
+    study = ran(Power(COUNTABLE, Contrast("p_mem", 0.05, participants, True, "t"), 200))
+    needed = study.needed(0, 0.05, 0.8)
+    assert needed.low <= needed.mean <= needed.high
+    assert needed.mean == pytest.approx(expected, abs=3)

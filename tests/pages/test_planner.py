@@ -117,3 +117,40 @@ def test_a_link_made_by_the_first_release_gives_the_same_numbers():
     for now, row in zip(downloaded(driver), then, strict=True):
         for name in ("c_true", "a_true", "kappa_true", "kappa"):
             assert float(now[name]) == pytest.approx(float(row[name]), rel=1e-3)
+
+
+def test_a_margin_out_of_reach_gets_no_number_but_a_design_that_works():
+    driver = Driver("planner", "model=slots&set_sizes=1,2&question=trials&repeats=40")
+    while driver.page.task:
+        driver.send("work")
+        assert "Numbers above" not in driver.text("answer")
+    assert "More trials will not help" in driver.text() and "1, 2 and 4" in driver.text()
+    driver.send("set_sizes", value="1,2,4")
+    driver.finish_work()
+    assert re.search(r"\] \d+ \[", driver.text("answer")) and "not help" not in driver.text()
+
+
+def test_power_gives_the_people_needed_for_the_goal():
+    driver = Driver("planner", "question=power&repeats=40&participants=8&difference=0.1")
+    driver.finish_work()
+    counts = []
+    for goal in (0.6, 0.95):
+        driver.type("goal", goal)
+        assert not driver.page.task and f"People needed for {goal:.0%}" in driver.text()
+        counts.append(int(re.search(r"%\] (\d+) \[", driver.text("answer"))[1]))
+    assert counts[0] < counts[1]
+
+
+def test_no_number_of_people_is_promised_for_a_difference_that_the_design_hides():
+    link = "model=slots&K=3+to+4&set_sizes=1,2&question=power&repeats=20&participants=8"
+    driver = Driver("planner", link)
+    driver.finish_work()
+    assert "too little of this difference" in driver.text()
+
+
+def test_the_test_follows_the_parameter_unless_the_link_names_one():
+    driver = Driver("planner", "question=power")
+    assert "paired t test" in driver.text()
+    driver.type("focus", "kappa")
+    assert "signed-rank test" in driver.text()
+    assert "paired t test" in Driver("planner", "question=power&focus=kappa&test=t").text()

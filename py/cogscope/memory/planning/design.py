@@ -6,14 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from cogscope.memory.fitting.fits import Fits, search_for
-from cogscope.memory.models import Model, get_model
+from cogscope.memory.models import Display, Model, get_model
 from cogscope.memory.simulation import simulate
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
+from cogscope.numerics.circular import TURN
 from cogscope.numerics.jobs import Job, Progress
-from cogscope.numerics.streams import Random
+from cogscope.numerics.streams import Random, permutation
 
+LARGEST_SET, MOST_SET_SIZES = 12, 8
 _TRIALS_A_STEP = 2000
+_DISPLAYS = 3  # at each set size, where they stand for all that could be shown
+_WEIGHT = 1000  # of each such display, in trials
+_RESPONSES = (72, 360, 1800)  # the first of these grids that holds all the probability is used
 
 
 class Design(NamedTuple):
@@ -50,8 +55,19 @@ class Design(NamedTuple):
 
     def people(self, count: int, random: Random) -> Array:
         """True values, of shape (people, parameters)."""
-        low, high = np.array(list(self.ranges.values()), float).T
-        return low + (high - low) * random.random((count, len(low)))
+        return self._in_ranges(random.random((count, len(self.ranges))))
+
+    def even_people(self, count: int, random: Random) -> Array:
+        """Few people who cover every range at even steps: a Latin hypercube."""
+        return self._in_ranges((permutation(random, (len(self.ranges), count)).T + 0.5) / count)
+
+    def alternatives(self) -> list["Design"]:
+        """Designs one change away that could tell a fit more: here, with another set size."""
+        if not self.model.spans_set_sizes:
+            return []
+        kept = self.set_sizes[1 - MOST_SET_SIZES :]
+        others = (size for size in range(1, LARGEST_SET + 1) if size not in self.set_sizes)
+        return [self._replace(set_sizes=tuple(sorted((*kept, size)))) for size in others]
 
     def simulating(self, people: Array, random: Random) -> Job[Trials]:
         """A parameter is 0 wherever it is not estimated, so the others keep their meaning."""
@@ -77,12 +93,46 @@ class Design(NamedTuple):
         groups = {"participant": np.repeat(np.arange(len(people)), self.trials_a_person)}
         return Trials(errors, np.repeat(run_sizes, self.trials), offsets, distances, groups)
 
-    def refitting(self, people: Array, random: Random) -> Job[Fits]:
-        fits = Fits(self.model, (yield from self.simulating(people, random)))
+    def expecting(self, people: Array, random: Random) -> Job[Trials]:
+        """Endless data: every response to a few displays, each weighted by its probability."""
+        model, displays = self.model, _DISPLAYS if self.model.swaps else 1
+        shown = yield from self._replace(trials=displays).simulating(people, random)
+        assert shown.set_sizes is not None
+        assert shown.offsets is not None and shown.distances is not None
+        applies = np.broadcast_to(self.applies(), (len(self.set_sizes), people.shape[1]))
+        values = np.repeat((people[:, None] * applies).reshape(-1, people.shape[1]), displays, 0)
+        for steps in _RESPONSES:
+            errors, shares = (np.arange(steps) / steps - 0.5) * TURN, np.empty((shown.size, steps))
+            for row, size in enumerate(shown.set_sizes.tolist()):
+                display = Display(shown.offsets[row, : size - 1], shown.distances[row, : size - 1])
+                own = dict(zip(self.ranges, values[row].tolist(), strict=True))
+                shares[row] = model.density(own, errors, display) * (TURN / steps)
+                yield Progress(0)
+            if np.abs(shares.sum(axis=1) - 1).max() < 1e-5:
+                break
+        rows = np.repeat(np.arange(shown.size), steps)
+        return Trials(
+            np.tile(errors, shown.size),
+            shown.set_sizes[rows],
+            shown.offsets[rows],
+            shown.distances[rows],
+            {name: column[rows] for name, column in shown.groups.items()},
+            weights=_WEIGHT * shares.ravel(),
+        )
+
+    def fitting(self, data: Job[Trials]) -> Job[Fits]:
+        fits = Fits(self.model, (yield from data))
         yield from fits.estimating()
         return fits
+
+    def refitting(self, people: Array, random: Random) -> Job[Fits]:
+        return self.fitting(self.simulating(people, random))
 
     def estimates(self, fits: Fits) -> Array:
         """Of shape (people, cells, parameters), with NaN where there is none."""
         values = [[cell.values.get(name, np.nan) for name in self.ranges] for cell in fits.cells]
         return np.reshape(values, (-1, len(self.cells), len(self.ranges)))
+
+    def _in_ranges(self, shares: Array) -> Array:
+        low, high = np.array(list(self.ranges.values()), float).T
+        return low + (high - low) * shares

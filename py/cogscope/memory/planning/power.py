@@ -1,17 +1,21 @@
-"""How often would a t test on the estimates find a difference between two conditions?"""
+"""How often would a test on the estimates find a difference between two conditions?"""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from cogscope.memory.planning import uncertainty
 from cogscope.memory.planning.design import Design
+from cogscope.memory.planning.significance import TESTS
 from cogscope.memory.planning.study import Study, sizes_label
-from cogscope.numerics.inference import Interval, paired_t, two_sample_t
+from cogscope.numerics.arrays import Array
+from cogscope.numerics.inference import Interval
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.numerics.streams import Stream
-from cogscope.numerics.tails import t_two_sided
 from cogscope.tables.table import Table
+
+_MOST_POOLED = 20_000  # more would slow each redraw, and add little
 
 
 class Contrast(NamedTuple):
@@ -19,6 +23,7 @@ class Contrast(NamedTuple):
     difference: float  # added to everyone's true value in the second condition
     participants: int  # in each condition
     paired: bool  # the same people do both
+    test: str  # "t" or "ranks"
 
 
 class Power(Study):
@@ -29,9 +34,11 @@ class Power(Study):
     def __init__(self, design: Design, contrast: Contrast, experiments: int) -> None:
         super().__init__(design, experiments * contrast.participants)
         self.contrast = contrast
+        self.test = TESTS[contrast.test, contrast.paired]
         self.counts = sorted({max(round(contrast.participants * k / 8), 2) for k in range(1, 9)})
         self.p_values = np.full((experiments, len(design.cells), len(self.counts)), np.nan)
-        self._untested = np.empty((0, 2, len(design.cells)))
+        # Estimates by person, condition and cell.
+        self._untested, self._pooled = np.empty((2, 0, 2, len(design.cells)))
 
     @property
     def trials_each(self) -> int:
@@ -43,7 +50,7 @@ class Power(Study):
         return self.done // self.contrast.participants
 
     def adding(self, people: slice, random: Stream) -> Job[None]:
-        design, (name, difference, size, paired) = self.design, self.contrast
+        design, (name, difference, size, paired, _) = self.design, self.contrast
         count, parameter = people.stop - people.start, list(design.ranges).index(name)
         first = design.people(count, random)
         second = first.copy() if paired else design.people(count, random)
@@ -51,6 +58,7 @@ class Power(Study):
         fits = yield from design.refitting(np.concatenate([first, second]), random)
         yield Progress(1)
         estimates = design.estimates(fits)[..., parameter].reshape(2, count, -1).swapaxes(0, 1)
+        self._pooled = np.concatenate([self._pooled, estimates])[:_MOST_POOLED]
         waiting = np.concatenate([self._untested, estimates])
         ready = len(waiting) // size
         self._untested = waiting[ready * size :]
@@ -59,16 +67,33 @@ class Power(Study):
         )
         whole = np.isfinite(one + other).all(axis=2)
         if whole.any():
-            pairs = [(other[whole][:, :n], one[whole][:, :n]) for n in self.counts]
-            tests = [paired_t(*p) if paired else two_sample_t(*p, welch=True) for p in pairs]
-            t, df = np.stack([np.broadcast_arrays(test.t, test.df) for test in tests], axis=-1)
-            self.p_values[self.experiments : self.experiments + ready][whole] = t_two_sided(t, df)
+            found = [self.test.p_value(other[whole][:, :n], one[whole][:, :n]) for n in self.counts]
+            self.p_values[self.experiments : self.experiments + ready][whole] = np.stack(found, -1)
 
     def power(self, cell: int, alpha: float) -> Interval:
         """Arrays with one entry for each of `counts`."""
         p_values = self.p_values[:, cell]
         significant = p_values[np.isfinite(p_values[:, 0])] < alpha
         return Interval(*np.array([uncertainty.share(column) for column in significant.T]).T)
+
+    def needed(self, cell: int, alpha: float, goal: float) -> Interval:
+        """People in each condition for a power of `goal`. Infinity means too many to tell.
+
+        Within `counts` it is read from the curve. Outside, all the simulated people together give
+        the size of the effect, which cannot speak for a study larger than they are.
+        """
+        mean, low, high = self.power(cell, alpha)
+        if np.isnan(mean).any():
+            return uncertainty.UNKNOWN
+        pooled = self._pooled[:, :, cell]
+        pooled = pooled[np.isfinite(pooled).all(axis=1)]
+        outside = self.test.people(pooled[:, 1], pooled[:, 0], alpha, goal)
+        middle, fewest, most = (
+            self._crossing(curve, goal, estimate)
+            for curve, estimate in zip((mean, high, low), outside, strict=True)
+        )
+        middle, most = (count if count <= len(pooled) else math.inf for count in (middle, most))
+        return Interval(middle, min(fewest, middle, len(pooled)), max(most, middle))
 
     def table(self) -> Table:
         cells, count = self.design.cells, self.experiments
@@ -81,3 +106,17 @@ class Power(Study):
                 "p_value": self.p_values[:count].ravel(),
             }
         )
+
+    def _crossing(self, curve: Array, goal: float, outside: float) -> float:
+        """Where the curve reaches the goal for good, as a whole number."""
+        short = np.flatnonzero(curve < goal)
+        if not short.size:
+            count = min(max(outside, 2), self.counts[0])
+        elif short[-1] == len(curve) - 1:
+            count = max(outside, self.counts[-1] + 1)
+        else:
+            # The logarithm of the share of misses falls nearly in a straight line.
+            ends = slice(short[-1], short[-1] + 2)
+            heights = -np.log1p(-np.minimum(curve[ends], 0.999))
+            count = float(np.interp(-math.log1p(-goal), heights, self.counts[ends]))
+        return float(np.ceil(count))

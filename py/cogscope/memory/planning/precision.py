@@ -1,11 +1,13 @@
 """How does the error of an estimate fall with the number of trials?"""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from cogscope.memory.planning import uncertainty
 from cogscope.memory.planning.design import Design
+from cogscope.memory.planning.limits import limiting
 from cogscope.memory.planning.study import Study, sizes_label
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import Interval
@@ -15,6 +17,10 @@ from cogscope.tables.table import Table
 
 FEWEST_TRIALS = 10
 _WITHIN = 0.9
+# Four times the trials should halve a margin. A curve outside these ratios is not extended.
+_STEADY = (1 / 3, 2 / 3)
+# A margin that endless trials only just reach is approached too slowly to put a number on.
+_CLEARANCE = 2
 
 
 class Precision(Study):
@@ -28,6 +34,27 @@ class Precision(Study):
         self.counts = [count for count in ladder if count >= FEWEST_TRIALS]
         shape = (len(self.counts), total, len(design.cells), len(design.ranges))
         self.errors = np.full(shape, np.nan)
+        # The margins with endless trials, by cell and parameter, for this design and others.
+        self.limits: Array | None = None
+        self.alternatives: list[tuple[Design, Array]] = []
+
+    @property
+    def finished(self) -> bool:
+        return self.limits is not None
+
+    def running(self, changed: Callable[[], object] = lambda: None) -> Job[None]:
+        yield from stage(super().running(changed), 0, 0.9)
+        job = limiting(self.design, _WITHIN)
+        limits = yield from stage(job, 0.9, 0.95, "Trying endless trials")
+        alternatives, left = [], limits > 0
+        for design in self.design.alternatives():
+            if left.any():
+                job = limiting(design, _WITHIN)
+                found = yield from stage(job, 0.95, 0.95, "Trying other designs")
+                alternatives.append((design, found))
+                left &= found > 0
+        self.limits, self.alternatives = limits, alternatives
+        changed()
 
     @property
     def trials_each(self) -> int:
@@ -50,8 +77,28 @@ class Precision(Study):
         return Interval(*np.array(each).T)
 
     def needed(self, cell: int, parameter: int, margin: float) -> Interval:
-        """Trials at each set size. Beyond `counts`, errors are taken to fall as their root."""
-        return Interval(*(self._crossing(curve, margin) for curve in self.margins(cell, parameter)))
+        """Trials at each set size, or infinity if the curve is not on its way to the margin.
+
+        Beyond `counts`, errors are taken to fall as the root of the trials. That needs a curve that
+        falls so already, and a limit well below the margin.
+        """
+        curves = self.margins(cell, parameter)
+        clear = self.limits is not None and _CLEARANCE * self.limits[cell, parameter] <= margin
+        before, last = curves.mean[[-3, -1]]
+        extend = clear and _STEADY[0] * before < last < _STEADY[1] * before
+        return Interval(*(self._crossing(curve, margin, extend) for curve in curves))
+
+    def unreachable(self, cell: int, parameter: int, margin: float) -> bool:
+        """Whether even endless trials would miss the margin."""
+        last = self.margins(cell, parameter).mean[-1]
+        return self.limits is not None and min(last, self.limits[cell, parameter]) > margin
+
+    def remedy(self, cell: int, parameter: int, margin: float) -> Design | None:
+        """The first of the alternatives in which enough trials would reach the margin."""
+        for design, limits in self.alternatives:
+            if _CLEARANCE * limits[cell, parameter] <= margin:
+                return design
+        return None
 
     def table(self) -> Table:
         rows = []
@@ -63,7 +110,7 @@ class Precision(Study):
                 rows.append({**known, "trials": count, **dict(named)})
         return Table.from_rows(rows)
 
-    def _crossing(self, curve: Array, margin: float) -> float:
+    def _crossing(self, curve: Array, margin: float, extend: bool) -> float:
         """Where the curve falls below the margin for good. Never fewer than the first count."""
         if np.isnan(curve).any():
             return math.nan
@@ -75,4 +122,6 @@ class Precision(Study):
         if last + 1 < len(curve):
             fall = math.log(curve[last] / max(curve[last + 1], 1e-300))
             power = fall / math.log(self.counts[last + 1] / self.counts[last])
+        elif not extend:
+            return math.inf
         return self.counts[last] * (curve[last] / margin) ** (1 / power)

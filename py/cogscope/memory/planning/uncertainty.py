@@ -6,6 +6,7 @@ import numpy as np
 
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import Interval, Undefined, mean_interval, pearson
+from cogscope.numerics.ranks import ranks
 
 UNKNOWN = Interval(math.nan, math.nan, math.nan)
 FEWEST = 10
@@ -39,8 +40,8 @@ def quantile(values: Array, below: float) -> Interval:
     if n < FEWEST:
         return UNKNOWN
     reach = _Z * math.sqrt(n * below * (1 - below))
-    ranks = n * below - 0.5 + np.array([0, -reach, reach])
-    return Interval(*np.interp(ranks, np.arange(n), np.sort(values)))
+    places = n * below - 0.5 + np.array([0, -reach, reach])
+    return Interval(*np.interp(places, np.arange(n), np.sort(values)))
 
 
 def rank_correlation(x: Array, y: Array) -> Interval:
@@ -48,12 +49,7 @@ def rank_correlation(x: Array, y: Array) -> Interval:
     if x.size < FEWEST:
         return UNKNOWN
     try:
-        found = pearson(_ranks(x), _ranks(y))
+        found = pearson(ranks(x), ranks(y))
     except Undefined:
         return UNKNOWN
     return Interval(found.r, found.low, found.high)
-
-
-def _ranks(values: Array) -> Array:
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")) / 2

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from cogscope.errors import InputError
 from cogscope.figures import nice_ceiling
 from cogscope.memory.models import MODEL_NAMES, get_model
+from cogscope.memory.planning.design import LARGEST_SET, MOST_SET_SIZES
 from cogscope.memory.planning.precision import FEWEST_TRIALS
+from cogscope.memory.planning.significance import suited_test
 from cogscope.numerics.parameter import SEED, Parameter
 from cogscope.pages.kit.fields import Choice, Field, Numbers
 
@@ -72,6 +74,7 @@ _SHARED = (
         {"same": "Within people", "other": "Between"},
     ),
     Parameter("alpha", "Test level", 0.05, (0.0001, 0.5), (0.0001, 0.5)),
+    Parameter("goal", "Power wanted", 0.8, (0.5, 0.99), (0.5, 0.99)),
     Choice("criterion", "Judged by", "aic", {"aic": "AIC", "bic": "BIC"}),
 )
 
@@ -86,16 +89,19 @@ def fields_for(model_name: str, focus: str | None) -> tuple[Field, ...]:
         for p, ends in zip(model.parameters, model.typical, strict=True)
     }
     first = next(iter(spans))
-    low, high = spans.get(focus or first, spans[first]).start
+    focused = spans.get(focus or first, spans[first])
+    low, high = focused.start
     step = float(f"{nice_ceiling((high - low) / 4):.3g}")
     sizes = (1, 2, 4, 6) if model.spans_set_sizes else (4,)
+    each_size = _whole("Each set size", "", 4, 1, LARGEST_SET)
     rivals = {model_name, "mixture2p", "mixture3p", "variable_precision"}
     return (
         *_SHARED,
         *spans.values(),
-        Numbers("set_sizes", "Set sizes", sizes, _whole("Each set size", "", 4, 1, 12), 8),
+        Numbers("set_sizes", "Set sizes", sizes, each_size, MOST_SET_SIZES),
         Choice("focus", "Parameter", first, {name: name for name in spans}),
         Parameter("margin", "Margin wanted (±)", step, (1e-4, 1e4), (1e-4, 1e4), log_slider=True),
         Parameter("difference", "Difference", step / 2, (-1e4, 1e4), (-1e4, 1e4), log_slider=True),
+        Choice("test", "Test", suited_test(focused.each), {"t": "t test", "ranks": "Ranks"}),
         Models("rivals", "Models to compare", tuple(n for n in MODEL_NAMES if n in rivals)),
     )

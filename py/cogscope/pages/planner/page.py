@@ -73,6 +73,9 @@ class Planner(Page):
             self._run()
             raise InputError(refusal.reason)  # the buttons go back by themselves
 
+    def on_set_sizes(self, event: Event) -> None:
+        self.on_set(Event("set", event.value, "set_sizes"))
+
     def on_reset(self, event: Event) -> None:
         self._declare(MODEL.start, None, {"question": self.state["question"]})
         self.refused = {}
@@ -122,7 +125,7 @@ class Planner(Page):
 
     def _change_fields(self, name: str, value: str) -> None:
         """Settings on the old model's or parameter's scale start afresh."""
-        lost = {"focus", "margin", "difference"}
+        lost = {"focus", "margin", "difference", "test"}
         if name == "model":
             lost |= {p.name for p in get_model(self.state["model"]).parameters}
         kept = {
@@ -166,8 +169,14 @@ class Planner(Page):
         if question == "trials":
             options = [control(self, "focus"), number_field(self, "margin")]
         elif question == "power":
-            numbers = (number_field(self, n) for n in ("difference", "participants", "alpha"))
-            options = [control(self, "focus"), *numbers, control(self, "people")]
+            names = "difference", "participants", "alpha", "goal"
+            numbers = (number_field(self, name) for name in names)
+            options = [
+                control(self, "focus"),
+                *numbers,
+                control(self, "people"),
+                control(self, "test"),
+            ]
         elif question == "models":
             options = [self._rivals(), control(self, "criterion")]
         return h(

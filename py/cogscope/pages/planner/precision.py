@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from cogscope.figures import Axis, Figure, Mark, Segments, Text
-from cogscope.figures.html import h
+from cogscope.figures.html import Html, h
 from cogscope.figures.tabular import table
-from cogscope.figures.wording import significant
+from cogscope.figures.wording import listed, significant
 from cogscope.memory.planning.precision import Precision
 from cogscope.numerics.inference import Interval
+from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
-from cogscope.pages.planner.parts import BRACKETS, banded, bracketed, rough, series
+from cogscope.pages.planner.parts import BRACKETS, Series, banded, bracketed, rough, series
 
 
 def answer(study: Precision, state: Mapping[str, Any]) -> View:
@@ -22,18 +23,25 @@ def answer(study: Precision, state: Mapping[str, Any]) -> View:
     index, planned = list(study.design.ranges).index(name), counts.index(study.design.trials)
     x = Axis(counts[0] / 1.15, counts[-1] * 1.15, "Trials per set size", tuple(counts), log=True)
     marks: list[Mark] = []
-    rows, heights, beyond = [], [margin], False
+    rows, advice, heights, beyond = [], [], [margin], False
 
     def trials(count: float) -> str:
+        if math.isinf(count):
+            return f"> {counts[-1]:,}"
         return f"≤ {counts[0]}" if count <= counts[0] else rough(math.ceil(count))
 
     for style in series(study.design, index):
         curve, needed = study.margins(style.cell, index), study.needed(style.cell, index, margin)
         marks += banded(counts, curve, style)
         heights += [height for height in np.ravel(curve).tolist() if height > 0]
-        beyond |= needed.high > counts[-1]
+        beyond |= any(counts[-1] < count < math.inf for count in needed)
         now = Interval(*(part[planned] for part in curve))
-        rows.append([style.name, bracketed(now), bracketed(needed, trials)])
+        count = bracketed(needed, trials)
+        if math.isinf(needed.mean):
+            never = study.unreachable(style.cell, index, margin)
+            count = "no number is enough" if never else trials(needed.mean)
+            advice.append(_advice(study, style, index, margin) if study.finished else None)
+        rows.append([style.name, bracketed(now), count])
     # An estimate that runs off to its limit can be millions out.
     top = min(max(*heights, 2 * margin), 100 * max(min(heights), margin))
     y = Axis(min(*heights, margin / 1.5) / 1.2, top * 1.2, f"Margin of error in {name}", log=True)
@@ -61,8 +69,31 @@ def answer(study: Precision, state: Mapping[str, Any]) -> View:
     whole = h(
         "div.stack",
         table("Are there enough trials?", header, rows),
+        advice,
         h("p.note", extended) if beyond else None,
         slot("margins"),
         BRACKETS,
     )
     return {"answer": whole, "margins": figure}
+
+
+def _advice(study: Precision, style: Series, index: int, margin: float) -> Html:
+    """Why there is no number of trials to give, and what to change."""
+    assert study.limits is not None
+    name, limit = list(study.design.ranges)[index], study.limits[style.cell, index]
+    where = f"{style.name}: " if len(study.design.cells) > 1 else ""
+    stays = f"Even with endless trials, the margin in {name} stays near ±{rough(limit)}."
+    remedy = study.remedy(style.cell, index, margin) if limit else None
+    if study.unreachable(style.cell, index, margin):
+        verdict, why = "More trials will not help.", stays
+        way = "This design cannot tell some true values apart. Widen the margin, or change them."
+    else:
+        verdict = "The curve gives no safe number."
+        why = stays if limit else "It does not yet fall steadily, so it is not extended."
+        way = "Raise the trials or the simulations to see where it goes."
+    action = None
+    if remedy:
+        sizes = remedy.set_sizes
+        way = f"With set sizes {listed(sizes)}, enough trials would reach ±{significant(margin)}."
+        action = button("Try these set sizes", "set_sizes", ",".join(map(str, sizes)))
+    return h("div.advice.row", h("p", where, h("b", verdict), f" {why} {way}"), action)

@@ -32,7 +32,8 @@ def recipe(state: Mapping[str, Any]) -> tuple[Any, ...]:
     question, repeats = state["question"], state["repeats"]
     if question == "power":
         chosen = (state[name] for name in ("focus", "difference", "participants"))
-        return Power, design, Contrast._make([*chosen, state["people"] == "same"]), repeats
+        paired = state["people"] == "same"
+        return Power, design, Contrast._make([*chosen, paired, state["test"]]), repeats
     if question == "models":
         return Confusion, design, state["rivals"], repeats
     return Recovery if question == "recovery" else Precision, design, repeats
