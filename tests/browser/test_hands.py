@@ -157,7 +157,7 @@ def test_light_pages_do_all_else_with_the_core_pack(visit):
 def test_back_brings_the_files_back_and_a_reload_asks(visit, name):
     tab = visit(f"{name}.html")
     if name == "fit":
-        content, shown = finish(simulating("colours"))[1], ".fit-tabs"
+        content, shown = finish(simulating("colours"))[1].encode(), ".fit-tabs"
     else:
         content = (ROOT / "tests/fixtures/stored/plinko-v1-3-classroom.csv").read_bytes()
         shown = ".class-roster"

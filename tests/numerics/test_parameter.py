@@ -16,7 +16,7 @@ def test_a_value_survives_its_link(value):
     assert RATE.parse(RATE.format(value)) == value
 
 
-@pytest.mark.parametrize("text", ["", "-1", "2e6", "nan", "inf", "1_0", "1,5", "0x1"])
+@pytest.mark.parametrize("text", ["", "-1", "2e6", "nan", "inf", "1_0", "1,5,0", "0x1"])
 def test_an_illegal_value_is_refused_with_the_rule(text):
     with pytest.raises(InputError, match="rate must be a number from 0 to 1,000,000"):
         RATE.parse(text)

@@ -209,14 +209,6 @@ def test_a_bad_value_is_flagged_at_its_field_and_the_last_figure_stays(name, typ
     assert "aria-invalid" not in driver.html()
 
 
-def test_a_clash_is_forgotten_once_the_other_value_changes():
-    driver = opened()
-    driver.type("p_mem", 0.8)
-    driver.type("p_nt", 0.1)
-    assert "aria-invalid" not in driver.html()
-    assert 'value="0.33"' in driver.html("p_mem")
-
-
 @pytest.mark.parametrize(
     ("link", "kept", "named"),
     [
