@@ -79,5 +79,7 @@ def test_a_stored_run_still_gives_a_file(name):
         host.storage.set(key, text)
     (run,) = saving.saved_runs(host.storage, task)
     driver = Driver(task, run.header.design, host)
+    driver.type("participant", run.header.participant)
+    driver.send("begin")
     driver.send("download", value=run.header.run_id)
     assert [run.header.run_id in file.decode() for file in driver.downloads().values()] == [True]

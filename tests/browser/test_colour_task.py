@@ -132,4 +132,6 @@ def test_a_whole_run_by_keyboard_with_a_reload_and_a_hidden_tab(visit):
     assert ((table["response"] + table["rotation"]) % 360).tolist() == [29, 0]
     assert table["hidden_attempts"].tolist() == [0, 2]  # the reload hid one too
     press(tab, "Start a new run")
-    expect(tab.locator(".earlier-runs")).to_contain_text("2 of 2 trials")
+    tab.get_by_label("Participant code").fill("keys")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".own-runs")).to_contain_text("2 of 2 trials")

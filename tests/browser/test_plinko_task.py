@@ -236,3 +236,39 @@ def test_a_design_made_on_the_set_up_page_runs_from_its_link(visit):
         ("95", [10] * 24),
         ("121.5", [10] * 24),
     ]
+
+
+def test_after_a_reload_the_drawing_keys_work_at_once(visit):
+    tab = at_board(visit, SHORT, **CALM)
+    draw_ramp(tab)
+    drop(tab, 1, 1)
+    tab.reload()
+    ready(tab)
+    for key in ("Home", "9"):
+        tab.keyboard.press(key, delay=60)
+    drop(tab, 2, 2)
+    assert heights(rows_of(download(tab)[1])[1]) == [90, *RAMP[1:]]
+
+
+@pytest.mark.parametrize("link", ["plinko.html", "plinko.html#experiment=1"])
+def test_the_board_and_its_button_fit_a_short_screen(visit, link):
+    tab = at_board(visit, link) if "#" in link else visit(link)
+    for width, height in ((1366, 650), (390, 720)):
+        tab.set_viewport_size({"width": width, "height": height})
+        tab.evaluate("scrollTo(0, 0)")
+        for part in (tab.get_by_role("button", name="Drop ball"), tab.locator(".peg-board")):
+            expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_back_from_the_results_of_free_play_returns_to_the_game(visit):
+    tab = visit("plinko.html", **CALM)
+    draw_ramp(tab)
+    press(tab, "Drop 100")
+    expect(tab.locator("#slot-count strong")).to_have_text("100")
+    before = download(tab)
+    press(tab, "See your results")
+    tab.go_back()
+    expect(tab.locator("#slot-count strong")).to_have_text("100")
+    assert download(tab) == before
+    tab.go_forward()
+    expect(tab.get_by_role("heading", name="Your results")).to_be_visible()

@@ -24,6 +24,11 @@ class Player(Driver):
             self.type("participant", code)
             self.send("begin")
 
+    def reloaded(self):
+        """The host of this tab's next page, if that comes by a reload."""
+        self.page.host.reloaded = True
+        return self.page.host
+
     def watch(self, until="cue", frame=1000 / 60):
         """Start a trial if none is running, and let frames pass."""
         if not self.page.trial or self.page.trial.answered:

@@ -166,7 +166,7 @@ def test_a_reload_goes_on_from_the_same_trial_with_new_items():
     player = Player(SHORT)
     player.answer()
     seen = player.watch()
-    again = Player(player.fragment, player.page.host)
+    again = Player(player.fragment, player.reloaded())
     assert "Trial 2 of 6" in again.text() and again.file()[0].endswith("-partial.csv")
     assert again.watch() != seen
     assert len(again.play().rows()) == 6
@@ -175,7 +175,7 @@ def test_a_reload_goes_on_from_the_same_trial_with_new_items():
 
 def test_two_tabs_never_count_a_trial_twice():
     first = Player(SHORT)
-    second = Player(SHORT, first.page.host)
+    second = Player(SHORT, first.reloaded())
     first.answer()
     first.answer()
     second.answer()
@@ -192,7 +192,7 @@ def test_a_damaged_record_costs_only_the_trials_from_there_on(damage):
     storage, key = player.page.host.storage, f"cogscope.run.{player.page.run.header.run_id}.2"
     name = re.match(r'"\w+":\[?', damage)
     storage.set(key, storage.get(key).replace(name[0], damage) if name else damage)
-    again = Player(SHORT, player.page.host)
+    again = Player(SHORT, player.reloaded())
     assert "damaged" in again.page.notice and "Trial 3 of 6" in again.text()
 
 
@@ -242,3 +242,23 @@ def test_an_instructors_link_gives_the_same_design_and_fails_if_it_is_cut():
     assert (student.page.design, student.page.condition) == (form.page.design, "A & B")
     assert student.page.linked_code == "abc"
     assert all(Player(link[:end], code="").page.fault for end in range(1, len(link)))
+
+
+def test_leaving_in_mid_trial_marks_the_trial():
+    player = Player(SHORT)
+    player.watch()
+    player.send("not_me")
+    player.type("participant", "p1")
+    player.send("begin")
+    player.send("resume", value=player.page.own_runs[0].header.run_id)
+    assert player.play().rows()["hidden_attempts"].tolist() == [1, 0, 0, 0, 0, 0]
+
+
+def test_one_persons_choice_of_tilted_bars_is_not_passed_on():
+    player = Player(SHORT, code="")
+    player.send("feature", value="orientation")
+    for code, feature in (("bea", "orientation"), ("carl", "colour")):
+        player.type("participant", code)
+        player.send("begin")
+        assert player.page.sitting.design.feature == feature
+        player.send("not_me")

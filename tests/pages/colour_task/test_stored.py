@@ -39,8 +39,8 @@ def test_a_stored_run_resumes_and_gives_the_file_that_it_gave_then():
     host = seeded_host()
     for key, text in json.loads((STORED / "colour-task-v1-saved.json").read_text()).items():
         host.storage.set(key, text)
-    player = Player(host=host, code="")
-    player.send("resume", value=player.page.earlier[0].header.run_id)
+    player = Player(host=host, code="simulated")
+    player.send("resume", value=player.page.own_runs[0].header.run_id)
     assert player.file()[1] == (STORED / "colour-task-v1-partial.csv").read_bytes()
     assert len(player.play().rows()) == 60
 
@@ -60,3 +60,11 @@ def test_the_python_in_the_docs_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(examples(DOCS, "python")[0], {})
     assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["1", "3", "6"]
+
+
+def test_the_r_in_the_docs_gives_mixtur_the_columns_that_it_insists_on():
+    (code,) = examples(manual("colour-task"), "r")
+    columns = set(Player().rows().columns)
+    copies = dict(re.findall(r"trials\$(\w+) <- trials\$(\w+)", code))
+    assert set(copies.values()) <= columns
+    assert {"id", "response", "target", "set_size"} <= columns | copies.keys()

@@ -5,11 +5,11 @@ from tests.driver import Driver
 from tests.outputs import rows_of
 
 
-def tab_of(host, same_tab=False):
-    """Another page load in the same browser."""
+def tab_of(host, reloaded=False):
+    """Another page load in the same browser: a new tab, or a reload of the same one."""
     other = Host()
-    other.storage = host.storage
-    if same_tab:
+    other.storage, other.reloaded = host.storage, reloaded
+    if reloaded:
         other.tab_storage = host.tab_storage
     return other
 
@@ -34,9 +34,12 @@ class Player(Driver):
         self.settle()
         return self
 
-    def begin(self, code="p1", value=""):
+    def begin(self, code="p1"):
         self.type("participant", code)
-        return self.click("begin", value)
+        return self.click("begin")
+
+    def resume(self, code):
+        return self.begin(code).click("resume", self.page.own_runs[0].header.run_id)
 
     def proceed(self):
         return self.click("proceed", self.page.scene)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cogscope.plinko import read_results
-from tests.pages.plinko.player import Player
+from tests.pages.plinko.player import Player, tab_of
 
 
 def test_the_score_follows_the_bars():
@@ -68,3 +68,24 @@ def test_a_bad_link_is_named_and_the_board_still_works(fragment):
     player = Player(fragment)
     assert "ignored" in player.page.notice
     assert player.stroke((1, 30)).click("drop", 1).text("count") == "Balls 1"
+
+
+def test_back_and_a_reload_give_the_same_game_and_it_goes_on_with_the_same_balls():
+    player = Player().stroke((1, 30), (20, 80)).click("drop", 100)
+    player.type("truth", "opposite")
+    player.stroke((5, 99)).click("drop", 7).stroke((30, 40))
+    board_link = player.fragment
+    player.click("results")
+    assert Player(player.fragment, tab_of(player.host, reloaded=True)).page.results
+    again = Player(board_link, tab_of(player.host, reloaded=True))
+    assert again.page.pad.sketch.bars == player.page.pad.sketch.bars
+    assert again.page.board.counts.tolist() == player.page.board.counts.tolist()
+    assert again.click("drop", 9).file() == player.click("back").click("drop", 9).file()
+
+
+def test_a_game_stays_in_its_tab_and_out_of_a_shared_link():
+    player = Player("truth=uniform").stroke((1, 30)).click("drop", 1).click("results")
+    assert player.page.shared(f"plinko.html#{player.fragment}")[0] == "plinko.html#truth=uniform"
+    other = Player(player.fragment, tab_of(player.host))
+    assert (other.text("count"), other.page.notice) == ("Balls 0", "")
+    assert other.fragment == "truth=uniform"

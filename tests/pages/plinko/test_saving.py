@@ -24,7 +24,7 @@ def test_a_reload_at_any_step_resumes_there_with_the_same_bars():
     player, scenes = Player(link).begin(), []
     while True:
         before = player.page.scene, player.page.pad.sketch.bars, player.rows()
-        player = Player(link, tab_of(player.host, same_tab=True))
+        player = Player(link, tab_of(player.host, reloaded=True))
         assert (player.page.scene, player.page.pad.sketch.bars, player.rows()) == before
         scenes.append(player.page.scene)
         if scenes[-1] == "done":
@@ -40,17 +40,19 @@ def test_after_a_closed_tab_the_same_code_is_offered_its_run():
     first = started(5)
     second = Player(LINK, tab_of(first.host)).begin("P1")
     assert "5 of 40 trials" in second.text()
-    assert second.click("resume", second.page.namesake.header.run_id).rows() == first.rows()
+    assert second.click("resume", second.page.own_runs[0].header.run_id).rows() == first.rows()
 
 
 @pytest.mark.parametrize(("code", "choice"), [("p2", ""), ("p1", "anew")])
 def test_two_people_at_one_computer_keep_their_own_runs(code, choice):
     first = started(5)
-    second = Player(LINK, tab_of(first.host)).begin(code, choice)
+    second = Player(LINK, tab_of(first.host)).begin(code)
+    if choice:
+        second.click("begin", choice)
     second.play(3)
     first.play(7)
-    third = Player(LINK, tab_of(first.host))
     for player in (first, second):
+        third = Player(LINK, tab_of(first.host)).begin(player.page.run.header.participant)
         assert third.rows(player.page.run.header.run_id) == player.rows()
     assert (len(first.rows()), len(second.rows())) == (8, 4)
 
@@ -63,7 +65,7 @@ def test_a_link_with_another_code_does_not_resume_the_tabs_run():
 
 def test_a_tab_that_fell_behind_catches_up_and_overwrites_nothing():
     first = started(2)
-    second = Player(LINK, tab_of(first.host, same_tab=True))
+    second = Player(LINK, tab_of(first.host, reloaded=True))
     second.play(6)
     first.stroke((9, 99)).click("drop")
     assert "another tab" in first.page.notice
@@ -73,13 +75,13 @@ def test_a_tab_that_fell_behind_catches_up_and_overwrites_nothing():
 
 def test_steps_that_two_tabs_made_apart_are_both_kept():
     first = started(2)
-    second = Player(LINK, tab_of(first.host, same_tab=True))
+    second = Player(LINK, tab_of(first.host, reloaded=True))
     first.host.storage.refused = True
     first.play(3)
     first.host.storage.refused = False
     second.play(5)
     first.play(4)
-    notes = [run.note for run in Player(LINK, tab_of(first.host)).page.earlier]
+    notes = [run.note for run in Player(LINK, tab_of(first.host)).begin().page.own_runs]
     assert sorted(notes) == ["4 of 40 trials", "5 of 40 trials"]
 
 
@@ -109,7 +111,7 @@ def test_storage_is_brought_up_to_date_after_a_mishap(mishap):
     assert player.host.guarded == storage.refused
     storage.refused = False
     player.play(5)
-    assert Player(LINK, tab_of(player.host, same_tab=True)).rows() == player.rows()
+    assert Player(LINK, tab_of(player.host, reloaded=True)).rows() == player.rows()
 
 
 def test_a_file_says_whether_it_is_partial_even_before_any_drawing():
@@ -128,7 +130,7 @@ def test_a_damaged_record_costs_only_the_steps_from_there_on(damage):
     run_id = player.page.run.header.run_id
     player.host.storage.set(f"cogscope.run.{run_id}.7", damage)
     player.host.storage.set("cogscope.run.other", "{")
-    resumed = Player(LINK, tab_of(player.host, same_tab=True))
+    resumed = Player(LINK, tab_of(player.host, reloaded=True))
     assert [row["ball"] for row in resumed.rows()] == [row["ball"] for row in player.rows()[:4]]
     resumed.stroke((3, 77)).play()
     assert [row["b3"] for row in resumed.rows()[4:-1]] == ["77"] * 37
@@ -137,7 +139,8 @@ def test_a_damaged_record_costs_only_the_steps_from_there_on(damage):
 def test_free_play_links_to_a_saved_design():
     player = started(1)
     link = Player("", tab_of(player.host)).html("saved").split("#")[1].split('"')[0]
-    assert "1 of 40 trials" in Player(link.replace("&amp;", "&"), tab_of(player.host)).text()
+    found = Player(link.replace("&amp;", "&"), tab_of(player.host))
+    assert "1 of 40 trials" in found.begin().text()
 
 
 @pytest.mark.parametrize(

@@ -56,8 +56,7 @@ def test_a_stored_run_resumes_and_gives_the_file_that_it_gave_then():
     host = Host()
     for key, text in json.loads((STORED / "plinko-v1-saved.json").read_text()).items():
         host.storage.set(key, text)
-    player = Player("experiment=1", host)
-    player.click("resume", player.page.earlier[0].header.run_id)
+    player = Player("experiment=1", host).resume("simulated")
     assert player.file()[1] == (STORED / "plinko-v1-partial.csv").read_bytes()
     player.play()
     assert player.page.session.complete

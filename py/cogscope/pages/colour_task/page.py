@@ -24,7 +24,7 @@ from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
 from cogscope.pages.runs.page import PARTICIPANT, Outcome, RunPage
 from cogscope.pages.runs.saving import Record, SavedRun
-from cogscope.pages.runs.views import entrance, run_bar
+from cogscope.pages.runs.views import entrance, owner, run_bar
 
 _SETTINGS = {field.name: field for field in (*DESIGN_FIELDS, CONDITION)}
 
@@ -40,6 +40,7 @@ class ColourTask(ResultsPage, RunPage):
         self.pausing = False  # after the trial in progress
         self.was_hidden = False
         self._assigned = False  # the address is an instructor’s link, and stays as it is
+        self._given_feature = ""  # before a participant chose the other; the next gets it back
 
     # The link and the settings.
 
@@ -59,11 +60,13 @@ class ColourTask(ResultsPage, RunPage):
         self._offer()
 
     def link(self) -> Mapping[str, str] | None:
-        if self.fault or self._assigned:
+        if self.fault:
             return None
+        if self._assigned:
+            return super().link()
         changed = {n: f for n, f in _SETTINGS.items() if self.state[n] != f.start}
         code = {"participant": self.linked_code} if self.linked_code else {}
-        return {name: field.format(self.state[name]) for name, field in changed.items()} | code
+        return self.marked({n: field.format(self.state[n]) for n, field in changed.items()} | code)
 
     def check(self, state: Mapping[str, Any]) -> None:
         design_of(state).check()
@@ -78,11 +81,13 @@ class ColourTask(ResultsPage, RunPage):
         return self.replay_slots() if event.name == "trial" else None
 
     def on_feature(self, event: Event) -> View | None:
+        self._given_feature = self._given_feature or self.state["feature"]
         return self.on_set(event._replace(name="feature"))
 
     def on_usual(self, event: Event) -> None:
         self.state |= {name: field.start for name, field in _SETTINGS.items()}
         self.fault, self.refused, self._assigned = "", {}, False
+        self._given_feature = ""
         self._offer()
 
     def on_copy(self, event: Event) -> View:
@@ -109,6 +114,18 @@ class ColourTask(ResultsPage, RunPage):
 
     def progress_note(self) -> str:
         return f"{len(self.sitting.tests):,} of {self.sitting.design.total:,} trials"
+
+    def interrupt(self) -> None:
+        # As with a reload, the file must show that a display was seen and not answered.
+        if self.run and self.trial and not self.trial.answered:
+            self._keep(HIDDEN)
+        self.trial = None
+
+    def let_go(self) -> None:
+        super().let_go()
+        if feature := self._given_feature:
+            self._given_feature = ""
+            self.on_set(Event("set", feature, "feature"))
 
     def on_go(self, event: Event) -> View | None:
         """From a rest, or from a practice trial's feedback."""
@@ -207,9 +224,9 @@ class ColourTask(ResultsPage, RunPage):
         if self.run is None:
             return self._welcome()
         if self.sitting.complete:
-            return self.results_view(run_bar(self, finished=True))
+            return self.results_view(owner(self), run_bar(self, finished=True))
         trial = self.trial
-        top = h("div.task-top", slot("counter"), slot("pause"))
+        top = owner(self), h("div.task-top", slot("counter"), slot("pause"))
         stage = slot("stage") if trial else screens.rest(self.sitting, self.was_hidden)
         below = slot("prompt") if trial else run_bar(self)
         return {

@@ -23,8 +23,8 @@ class ResultsPage(Page):
         self.state["trial"], self.review = 1, None
         self.start(reviewing(sitting), lambda review: setattr(self, "review", review))
 
-    def results_view(self, bar: Child) -> View:
-        head = h("h2", "Your results", id="your-results"), bar
+    def results_view(self, owner: Child, bar: Child) -> View:
+        head = owner, h("h2", "Your results", id="your-results"), bar
         if not self.review:
             again = None if self.task else h("p", button("Show my results", "results"))
             return {"main": h("div.colour-task.finished", head, slot("progress"), again)}

@@ -79,7 +79,7 @@ def other_designs(storage: Storage, task: str, design: str) -> Html:
         label += f", {fields.get('trials')} trials each"
         links.append(h("li", h("a", label, href=f"#{write_fragment(fields)}")))
     intro = h("p", "This browser also has saved runs with other settings:")
-    return h("div.earlier-runs", intro, h("ul", links)) if links else Html()
+    return h("div.other-designs", intro, h("ul", links)) if links else Html()
 
 
 def broken_link(reason: str) -> Html:

@@ -18,4 +18,11 @@ def saved_designs(storage: Storage) -> Html:
             protocol = protocol_from_text(design)
             address = f"plinko.html#{write_fragment(participant_link(protocol))}"
             links.append(h("li", h("a", title(protocol), href=address)))
-    return join(h("p", "This browser has saved runs of:"), h("ul", links)) if links else Html()
+    return (
+        join(
+            h("p", "This browser has saved runs of these. To open yours, give its code."),
+            h("ul", links),
+        )
+        if links
+        else Html()
+    )

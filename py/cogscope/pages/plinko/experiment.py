@@ -17,7 +17,7 @@ from cogscope.pages.plinko.results import RESULT_FIELDS
 from cogscope.pages.plinko_kit.pad import Pad
 from cogscope.pages.runs.page import PARTICIPANT, Outcome, RunPage
 from cogscope.pages.runs.saving import Record, SavedRun
-from cogscope.pages.runs.views import entrance, run_bar
+from cogscope.pages.runs.views import entrance, owner, run_bar
 from cogscope.plinko.charts.slots import event_noun, slot_axis, slot_name
 from cogscope.plinko.distributions import MAX_HEIGHT
 from cogscope.plinko.experiments import title
@@ -38,6 +38,7 @@ _LONGEST_FRAME_MS = 250  # a hidden tab draws no frames, and its time must not c
 class Experiment(PlayingPage, RunPage):
     fields = (PARTICIPANT, SPEED, steps.CONFIDENCE, *_ANSWERS, *RESULT_FIELDS)
     task_name, format_version = "plinko", FORMAT_VERSION
+    around_board = 425, 505
 
     def __init__(self, host: Host | None = None) -> None:
         super().__init__(host)
@@ -65,8 +66,8 @@ class Experiment(PlayingPage, RunPage):
         self.set_board(protocol)
         self.offer(protocol_text(protocol), condition)
 
-    def link(self) -> None:
-        return None
+    def link(self) -> Mapping[str, str] | None:
+        return None if self.fault else super().link()
 
     def enter(self, run: SavedRun) -> None:
         self.session = session = _replayed(run)
@@ -83,6 +84,9 @@ class Experiment(PlayingPage, RunPage):
     def outcome(self, run: SavedRun) -> Outcome:
         session = _replayed(run)
         return Outcome(result_table(session), session.complete)
+
+    def interrupt(self) -> None:
+        self.hide_results()
 
     def progress_note(self) -> str:
         return f"{len(self.session.trials)} of {self.protocol.trials} trials"
@@ -117,7 +121,7 @@ class Experiment(PlayingPage, RunPage):
             if scene == "confidence":
                 figure = self.pad.figure(150)._replace(bare=False)
                 view["rated"] = figure._replace(title="Your bars", action="", pointer="", keys=())
-        return view | {"main": h("div.experiment", body, slot("run"))}
+        return view | {"main": h("div.experiment", owner(self), body, slot("run"))}
 
     def resized(self) -> View:
         return self._trial_slots() | self.drawn() if self.scene in DRAWINGS else {}
@@ -306,8 +310,8 @@ class Experiment(PlayingPage, RunPage):
     def _ending(self) -> View:
         bar = join(steps.closing(self.session), run_bar(self, finished=True))
         if self.results:
-            return self.results_view(bar, title(self.protocol))
-        return {"main": h("div.experiment", h("h2", "Stopped", tabindex=-1), bar)}
+            return self.results_view(bar, title(self.protocol), owner(self))
+        return {"main": h("div.experiment", owner(self), h("h2", "Stopped", tabindex=-1), bar)}
 
 
 def _replayed(run: SavedRun) -> Session:

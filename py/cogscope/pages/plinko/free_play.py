@@ -1,7 +1,9 @@
 """Free play: the board with nothing hidden."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from cogscope.numerics.arrays import Array
 from cogscope.numerics.streams import Stream
 from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.event import Event
+from cogscope.pages.kit.fragment import read_fragment, write_fragment
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
 from cogscope.pages.kit.parts import slot
@@ -25,6 +28,7 @@ from cogscope.pages.plinko.truth import BOARD, distribution_of
 from cogscope.pages.plinko_kit.board import Board, pegs_figure
 from cogscope.pages.plinko_kit.pad import Pad
 from cogscope.pages.runs.files import new_header, result_file
+from cogscope.pages.runs.saving import SavedRun, find_run
 from cogscope.plinko.balls import paths
 from cogscope.plinko.distributions import Distribution, reference
 from cogscope.plinko.experiments import EXPERIMENTS
@@ -49,6 +53,8 @@ class FreePlay(PlayingPage):
     fields = (*truth.FIELDS, SPEED, *RESULT_FIELDS)
     keys = ("Space",)
     board_height, cups = 316, 50
+    around_board = 400, 480
+    keeps_game = True  # in the tab, for Back and a reload
 
     def __init__(self, host: Host | None = None) -> None:
         super().__init__(host)
@@ -70,10 +76,26 @@ class FreePlay(PlayingPage):
         flat = similarity(np.ones(BOARD.slots), _reference(distribution_of(self.state)))
         return {"experiments": EXPERIMENTS, "minutes": minutes, "flat_score": flat}
 
+    def open(self, link: Mapping[str, str]) -> None:
+        super().open(_settings_in(link))
+        # Without its game, as in another tab, the link still gives the board.
+        with suppress(InputError):
+            self._resume(find_run(self.host.tab_storage, link.get("game", "")))
+        if link.get("view") == "results" and self.game.drawings:
+            self._show_game()
+
     def link(self) -> Mapping[str, str]:
         # Speed is left out too: a link must not set balls moving for someone who asks for calm.
         shared = {field.name for field in truth.FIELDS}
-        return {name: text for name, text in (super().link() or {}).items() if name in shared}
+        link = {name: text for name, text in (super().link() or {}).items() if name in shared}
+        if self._moves.records:
+            link["game"] = self._moves.header.run_id
+        return link | {"view": "results"} if self.results else link
+
+    def shared(self, address: str) -> tuple[str, str]:
+        base, _, fragment = address.partition("#")
+        settings = write_fragment(_settings_in(read_fragment(fragment)))
+        return super().shared(f"{base}#{settings}" if settings else base)
 
     def check(self, state: Mapping[str, Any]) -> None:
         if len(state["heights"]) != BOARD.slots or not any(state["heights"]):
@@ -163,21 +185,17 @@ class FreePlay(PlayingPage):
         return {} if self.results else self.on_drop(event._replace(value="1"))
 
     def on_drop(self, event: Event) -> View | None:
-        bars, blocks = self.pad.sketch.bars, len(self.game.blocks)
         self.require_valid()
+        first = not self.game.drawings
         try:
-            if reason := objection(bars):
+            if reason := objection(self.pad.sketch.bars):
                 raise InputError(reason)
-            shape, device = distribution_of(self.state), self.pad.device
-            landings = self.game.drop(shape, bars, int(event.value), device, self.state["speed"])
+            self._play(int(event.value))
         except InputError as error:
             self.hint = str(error)
             return self.drawn()
-        if len(self.game.blocks) > blocks:  # the piles show one distribution's balls
-            self.board = Board(BOARD.slots)
-        self.board.drop(paths(landings, BOARD.slots, self._bounces))
         self.hint, self.animating = "", True
-        return {"hint": "", "extras": self._extras()}
+        return None if first else {"hint": ""}  # the first ball puts the game in the address
 
     def on_frame(self, event: Event) -> View | None:
         if self.results:
@@ -195,11 +213,15 @@ class FreePlay(PlayingPage):
         self.host.focus(SURFACE)
 
     def on_results(self, event: Event) -> None:
-        self.board.advance(event.time, 0)
-        self.show_results(self.game.session().run(BOARD.name))
+        self._play(0)  # the bars may have changed since the last ball
+        self.host.add_to_history()
+        self.host.guard_leaving(self.keeps_game and not self._moves.safe)
+        self._show_game()
 
     def on_back(self, event: Event) -> None:
         self.hide_results()
+        self.host.add_to_history()
+        self.host.guard_leaving(False)
         self.host.focus(SURFACE)
 
     def on_download(self, event: Event) -> View:
@@ -209,14 +231,54 @@ class FreePlay(PlayingPage):
         from cogscope.plinko.links import protocol_text
 
         session = self.game.session()
-        header = self._header._replace(design=protocol_text(session.protocol))
+        header = self._moves.header._replace(design=protocol_text(session.protocol))
         self.host.download(*result_file(header, result_table(session), True, FORMAT_VERSION))
         return {}
 
-    def _restart(self) -> None:
-        self._header = new_header(self.host, "plinko", "", BOARD.name)
-        self.game = Game(BOARD, self._header.seed)
-        self._bounces = Stream(self._header.seed, 1)
+    def _play(self, balls: int) -> None:
+        move = {
+            "balls": balls,
+            "truth": distribution_of(self.state),
+            "bars": self.pad.sketch.bars,
+            "device": self.pad.device,
+            "speed": self.state["speed"],
+        }
+        self._drop(**move)
+        if self.keeps_game:
+            self._moves.records.append(move)
+            self._moves.save("")
+
+    def _drop(self, balls: int, truth: Any, bars: Sequence[int], device: str, speed: str) -> None:
+        if not balls:
+            return
+        blocks, shape = len(self.game.blocks), Distribution(truth[0], tuple(truth[1]))
+        landings = self.game.drop(shape, tuple(bars), balls, device, speed)
+        if len(self.game.blocks) > blocks:  # the piles show one distribution's balls
+            self.board = Board(BOARD.slots)
+        self.board.drop(paths(landings, BOARD.slots, self._bounces))
+
+    def _resume(self, moves: SavedRun) -> None:
+        """The same seed and the same moves give the same balls."""
+        moves.load()
+        self._restart(moves)
+        for move in takewhile(bool, moves.records):
+            self._drop(**move)
+            self.board.advance(0, 0)
+            self.pad = Pad(BOARD, "Belief bars", "bars", move["bars"])
+            self.pad.device, self.state["speed"] = move["device"], move["speed"]
+        self.host.focus(SURFACE)
+
+    def _show_game(self) -> None:
+        self.board.advance(0, 0)
+        self.show_results(self.game.session().run(BOARD.name))
+
+    def _restart(self, moves: SavedRun | None = None) -> None:
+        host = self.host
+        self._moves = moves or SavedRun(
+            host.tab_storage, new_header(host, "plinko", "", BOARD.name)
+        )
+        self.game = Game(BOARD, self._moves.header.seed)
+        self._bounces = Stream(self._moves.header.seed, 1)
         self.board = Board(BOARD.slots)
         self.hint, self.animating = "", False
 
@@ -286,6 +348,10 @@ class FreePlay(PlayingPage):
             buttons,
             self.extras("drop a ball", ("bars", "balls", "truth")[: 2 + self.state["show"]]),
         )
+
+
+def _settings_in(link: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in link.items() if name not in ("game", "view")}
 
 
 @lru_cache(maxsize=8)

@@ -19,10 +19,14 @@ _DURATIONS = {"slow": 4000, "normal": 1700, "fast": 600, "instant": 0}  # of a f
 SPEED = Choice("speed", "Ball speed", "normal", {name: name.capitalize() for name in _DURATIONS})
 SURFACE = "#slot-bars .surface"
 _USUAL_WIDTH = 680
+_NARROW = 480  # a board this narrow is on a phone, where more lines stand above it
+_LOWEST_BOARD = 150
 
 
 class PlayingPage(ResultsPage):
     board_height, cups = 310, 22
+    # The pixels that the rest of the page takes, from its top to the drop button: wide and narrow.
+    around_board = 0, 0
 
     def __init__(self, host: Host | None = None) -> None:
         super().__init__(host)
@@ -46,7 +50,9 @@ class PlayingPage(ResultsPage):
     @property
     def shape(self) -> Shape:
         width = self.widths.get("balls") or _USUAL_WIDTH
-        return Shape(self.protocol.slots, width, self.board_height, self.cups)
+        room = self.host.window_height - self.around_board[width < _NARROW]
+        height = min(max(room, _LOWEST_BOARD), self.board_height)
+        return Shape(self.protocol.slots, width, height, self.cups)
 
     @property
     def duration(self) -> int:

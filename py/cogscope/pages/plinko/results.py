@@ -46,7 +46,7 @@ class ResultsPage(Page):
         self.cancel()
         self.results, self._replay_from, self.animating = None, None, False
 
-    def results_view(self, buttons: Child, of: str = "Free play") -> View:
+    def results_view(self, buttons: Child, of: str = "Free play", owner: Child = None) -> View:
         review = self.results
         assert review
         chosen = LEARNERS[self.state["learner"]]
@@ -58,6 +58,7 @@ class ResultsPage(Page):
         ]
         main = h(
             "div.results",
+            owner,
             h("h2", f"Your results: {of}", tabindex=-1),
             buttons,
             slot("yours"),

@@ -18,6 +18,15 @@ def clean_code(text: str) -> str:
     return code
 
 
+def same_code(one: str, other: str) -> bool:
+    return one.casefold() == other.casefold()
+
+
+def code_fields(fields: Mapping[str, str]) -> list[str]:
+    """The names of the fields that say who a participant is."""
+    return [name for name in fields if name.lower() in _CODE_NAMES + _OTHER_NAMES]
+
+
 def split_code(link: Mapping[str, str], query: Mapping[str, str]) -> tuple[str, dict[str, str]]:
     """The code in an address, if any, and the link's other fields."""
     fields = {}
@@ -30,5 +39,6 @@ def split_code(link: Mapping[str, str], query: Mapping[str, str]) -> tuple[str, 
     codes = (given.get(name, "").strip() for name in _CODE_NAMES)
     # A placeholder such as %SURVEY_CODE% that nobody filled in would give everyone one code.
     code = next((c for c in codes if c and not re.fullmatch(r"\{\{.*\}\}|%.*%", c)), "")
-    rest = {n: text for n, text in fields.items() if n.lower() not in _CODE_NAMES + _OTHER_NAMES}
-    return clean_code(code), rest
+    for name in code_fields(fields):
+        del fields[name]
+    return clean_code(code), fields

@@ -3,7 +3,7 @@
 import time
 from bisect import bisect_left
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cogscope.errors import InputError
 from cogscope.pages.kit.event import Event
@@ -11,12 +11,15 @@ from cogscope.pages.kit.fields import Words
 from cogscope.pages.kit.fragment import read_fragment, write_fragment
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, Refusal
-from cogscope.pages.runs.codes import MAX_CODE, clean_code, split_code
+from cogscope.pages.runs.codes import MAX_CODE, clean_code, code_fields, same_code, split_code
 from cogscope.pages.runs.files import new_header, new_run_id, result_file
-from cogscope.pages.runs.saving import Record, SavedRun, find_run, saved_runs
+from cogscope.pages.runs.saving import Record, SavedRun, saved_runs
 from cogscope.tables.table import Table
 
 PARTICIPANT = Words("participant", "Participant code", longest=MAX_CODE)
+# A browser may take the address that it is already at for a reload, or ignore it. So the address
+# of an open run has this field, and is never the link that the next person opens.
+_RUN_FIELD = "run"
 
 
 class Outcome(NamedTuple):
@@ -29,7 +32,11 @@ class RunPage(Page):
 
     Put `PARTICIPANT` among the fields and write `enter`, `outcome` and `progress_note`. In `open`,
     call `take_code` and then `offer`. Show `views.entrance` while `run` is None, and then
-    `views.run_bar`. Pass each finished step to `record`.
+    `views.owner` at the top of every screen, and `views.run_bar`. Pass each finished step to
+    `record`.
+
+    Computers are shared. A saved run is reached only by giving its code, or by reloading the tab
+    in which it is open.
     """
 
     task_name = ""
@@ -39,9 +46,10 @@ class RunPage(Page):
         super().__init__(host)
         self.run: SavedRun | None = None
         self.design = self.condition = self.linked_code = ""
-        self.earlier: list[SavedRun] = []  # this design's runs in this browser
         self.deleting = ""  # the run whose deletion waits for a second click
-        self.namesake: SavedRun | None = None  # an earlier run under the code just given
+        self._link: Mapping[str, str] = {}
+        self._asked_for: str | None = None  # the code with which Start was last pressed
+        self._entrance_state: dict[str, Any] = {}
         self._downloaded = 0
 
     def enter(self, run: SavedRun) -> None:
@@ -63,28 +71,47 @@ class RunPage(Page):
         """A task's boxes set up a run, and change no result."""
         return {}
 
+    def interrupt(self) -> None:
+        """The run is about to be left. Record anything that a step in progress owes."""
+
     def take_code(self, link: Mapping[str, str]) -> dict[str, str]:
         """Note the participant's code if the address has one, and return the rest of the link."""
-        self.linked_code, rest = split_code(link, self.host.query)
+        if not self.host.reloaded:
+            self._forget_participant()
+        self._link = _unmarked(link)
+        self.linked_code, rest = split_code(self._link, self.host.query)
         self.state["participant"] = self.linked_code
         return rest
 
+    def link(self) -> Mapping[str, str] | None:
+        return self.marked(self._link)
+
+    def marked(self, link: Mapping[str, str]) -> Mapping[str, str]:
+        return {**link, _RUN_FIELD: "open"} if self.run else link
+
     def shared(self, address: str) -> tuple[str, str]:
         base, _, fragment = address.partition("#")
-        rest = write_fragment(split_code(read_fragment(fragment), {})[1])
+        rest = write_fragment(split_code(_unmarked(read_fragment(fragment)), {})[1])
         remark = "Whoever opens it starts a run of their own. Your code and results are not in it."
         return f"{base}#{rest}" if rest else base, remark
 
     def offer(self, design: str, condition: str = "") -> None:
-        """Set the design that new runs get, and resume this tab's run if it has that design."""
+        """Set the design that new runs get. After a reload, resume the run that was open."""
         self.design, self.condition = design, condition
-        self._list_earlier()
-        mine = self.host.tab_storage.get(self._tab_key)
-        for run in self.earlier:
+        was_open = self.host.tab_storage.get(self._tab_key)
+        for run in self._saved_runs() if was_open else ():
             header = run.header
-            same_link = condition == header.condition
-            if header.run_id == mine and same_link and self.linked_code in ("", header.participant):
+            same_person = not self.linked_code or same_code(self.linked_code, header.participant)
+            if header.run_id == was_open and same_person:
                 self._resume(run)
+
+    @property
+    def own_runs(self) -> list[SavedRun]:
+        """The saved runs under the code that was given, for as long as it stays in its box."""
+        code = self.state["participant"]
+        if self.run or code != self._asked_for or "participant" in self.refused:
+            return []
+        return [r for r in self._saved_runs() if same_code(r.header.participant, clean_code(code))]
 
     def record(self, record: Record) -> bool:
         """Save a step. False means that another tab was ahead, and `enter` has caught up."""
@@ -111,11 +138,22 @@ class RunPage(Page):
         """Whether the last download holds every step so far."""
         return self.run is not None and len(self.run.records) == self._downloaded
 
+    def let_go(self) -> None:
+        """Close the run, and leave nothing that was chosen or typed in it for the next person."""
+        self.cancel()
+        if self.run:
+            self.state, self.refused = self._entrance_state, {}
+        self.run, self._asked_for, self.deleting, self.animating = None, None, "", False
+        self.state["participant"], self.notice = self.linked_code, ""
+        self._forget_participant()
+        self.host.guard_leaving(False)
+        self.host.focus(".run-start")
+
     def discard(self) -> None:
         """Delete the current run for good."""
         assert self.run
         self.run.delete()
-        self._let_go()
+        self.let_go()
 
     def on_begin(self, event: Event) -> None:
         refusal = self.refused.get("participant")
@@ -125,11 +163,11 @@ class RunPage(Page):
             self.refused["participant"] = Refusal("", "Type your code, or make one up.")
             self.host.focus("#field-participant")
             return
-        self._list_earlier()
-        same = (r for r in self.earlier if r.header.participant.casefold() == code.casefold())
-        self.namesake = None if event.value == "anew" else next(same, None)
-        if self.namesake:
-            self.host.focus(".namesake button")
+        anew = event.value == "anew" and self.own_runs
+        self._asked_for, self.deleting = self.state["participant"], ""
+        if self.own_runs and not anew:
+            # Not a button: a second Enter must not open what may be someone else's run.
+            self.host.focus(".own-runs > p")
             return
         header = new_header(self.host, self.task_name, self.design, code, self.condition)
         run = SavedRun(self.host.storage, header)
@@ -138,10 +176,10 @@ class RunPage(Page):
         self._save()
 
     def on_resume(self, event: Event) -> None:
-        self._resume(find_run(self.host.storage, event.value))
+        self._resume(self._own_run(event.value))
 
     def on_download(self, event: Event) -> None:
-        run = find_run(self.host.storage, event.value) if event.value else self.run
+        run = self._own_run(event.value) if event.value else self.run
         assert run
         if run is not self.run:
             run.load()
@@ -161,26 +199,46 @@ class RunPage(Page):
         """The first click asks, the second deletes, and one with no value keeps the run."""
         sure, self.deleting = event.value == self.deleting, event.value
         if not sure:
-            self.host.focus(".deleting button" if event.value else ".run-start")
+            self.host.focus(".deleting button" if event.value else ".run-start, .run-bar")
         elif self.run and self.run.header.run_id == event.value:
             self.discard()
         elif event.value:
-            find_run(self.host.storage, event.value).delete()
-            self._let_go()
+            self._own_run(event.value).delete()
+            self.host.focus(".run-start")
 
     def on_leave(self, event: Event) -> None:
-        """Go back to the entrance, for the next person."""
+        """Go back to the entrance."""
         if self.host.guarded:
             raise InputError("This run is not saved in the browser. Download the results first.")
-        self._let_go()
+        self.interrupt()
+        self.let_go()
+
+    def on_not_me(self, event: Event) -> None:
+        """Go back to the entrance for someone else, who must not inherit the link's code."""
+        self.on_leave(event)
+        self.state["participant"] = self.linked_code = ""
+        self._link = split_code(self._link, {})[1]
+        self.host.drop_from_query(code_fields(self.host.query))
+        self.host.focus("#field-participant")
+
+    def on_restored(self, event: Event) -> None:
+        # A run that exists only in this page stays, since leaving it would lose it.
+        if not self.run or self.run.safe:
+            self.on_leave(event)
 
     @property
     def _tab_key(self) -> str:
         return f"cogscope.current.{self.task_name}"
 
-    def _list_earlier(self) -> None:
+    def _saved_runs(self) -> list[SavedRun]:
         runs = saved_runs(self.host.storage, self.task_name)
-        self.earlier = [run for run in runs if run.header.design == self.design]
+        return [run for run in runs if run.header.design == self.design]
+
+    def _own_run(self, run_id: str) -> SavedRun:
+        for run in self.own_runs:
+            if run.header.run_id == run_id:
+                return run
+        raise InputError("This browser has no such run under the code that you gave.")
 
     def _resume(self, run: SavedRun) -> None:
         run.load()
@@ -202,19 +260,20 @@ class RunPage(Page):
         return True
 
     def _hold(self, run: SavedRun) -> None:
-        self.run, self.namesake, self.deleting, self._downloaded = run, None, "", 0
+        if not self.run:
+            self._entrance_state = dict(self.state)
+        self.run, self.deleting, self._downloaded = run, "", 0
         self.host.tab_storage.set(self._tab_key, run.header.run_id)
 
-    def _let_go(self) -> None:
-        self.cancel()
-        self.run, self.namesake, self.deleting, self.animating = None, None, "", False
-        self.state["participant"] = self.linked_code
+    def _forget_participant(self) -> None:
         self.host.tab_storage.remove(self._tab_key)
-        self.host.guard_leaving(False)
-        self.host.focus(".run-start")
-        self._list_earlier()
+        self.host.forget_download()
 
     def _save(self) -> None:
         assert self.run
         self.run.save(self.progress_note())
         self.host.guard_leaving(not self.run.safe and not self.downloaded)
+
+
+def _unmarked(link: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in link.items() if name != _RUN_FIELD}

@@ -1,4 +1,4 @@
-"""The way into a task, and the strip that stays in view during one."""
+"""The way into a task, and the strips that stay in view during one."""
 
 import time
 
@@ -7,36 +7,31 @@ from cogscope.pages.kit.controls import button, control
 from cogscope.pages.runs.page import RunPage
 from cogscope.pages.runs.saving import SavedRun
 
-_CODE_NOTE = "Use the code that you were given. If you have none, make one up: not your name."
+_CODE_NOTE = (
+    "Use the code that you were given. If you have none, make one up (not your name) and note it "
+    "down: it is the only way back to your run."
+)
 _UNSAVED = "This browser is not saving your progress. Download the results before you leave."
 
 
 def entrance(page: RunPage) -> Html:
-    """The participant's code, the start button, and the runs that can be taken up again."""
+    """The participant's code, the start button, and any runs saved under that code."""
     code: Child = control(page, "participant", note=_CODE_NOTE)
     if page.linked_code:
-        code = h("p", "Your participant code is ", h("strong", page.linked_code), ".")
-    start: Child = button("Start", "begin", kind="primary")
-    if run := page.namesake:
-        start = h(
-            "div.namesake",
-            h("p", f"This browser has a run under that code, from {_when(run)} ({run.note})."),
-            button("Continue that run", "resume", run.header.run_id, "primary"),
-            button("Start a new run", "begin", "anew"),
-        )
-    earlier = h(
-        "section.earlier-runs",
-        h("h3", "Runs saved in this browser"),
-        h("ul", (_earlier(page, run) for run in page.earlier)),
-    )
-    return join(
-        h("div.run-start", code, start, tabindex=-1, data_enter="begin"),
-        earlier if page.earlier else None,
-    )
+        code = h("p", "Your participant code is ", h("strong", page.linked_code), ". ", _not_me())
+    start = button("Start", "begin", kind="primary")
+    return join(h("div.run-start", code, start, tabindex=-1, data_enter="begin"), _own_runs(page))
+
+
+def owner(page: RunPage) -> Html:
+    """Whose run this is, and the way out for anyone else."""
+    assert page.run
+    code = h("span", "Participant ", h("strong", page.run.header.participant))
+    return h("div.run-owner", code, _not_me())
 
 
 def run_bar(page: RunPage, *more: Child, finished: bool = False) -> Html:
-    """Whose run this is, whether it is saved, and the download. `more` adds the task's buttons."""
+    """Whether the run is saved, and the download. `more` adds the task's buttons."""
     run = page.run
     assert run
     buttons = [button("Download results", "download", kind="primary" if finished else ""), more]
@@ -45,15 +40,9 @@ def run_bar(page: RunPage, *more: Child, finished: bool = False) -> Html:
     if finished:
         buttons.append(button("Start a new run", "leave"))
         buttons.append(deletion(page, run, "Delete this run"))
-    saved = " Saved in this browser. " if run.safe else None
-    other = button("Not you?", "leave", kind="quiet") if run.safe and not finished else None
-    return h(
-        "div.run-bar.run-start",
-        h("p", "Participant ", h("strong", run.header.participant), ".", saved, other),
-        h("div.row", buttons),
-        None if run.safe else h("p.problem", _UNSAVED, role="alert"),
-        tabindex=-1,
-    )
+    saved = h("p.note", "Saved in this browser.")
+    status = saved if run.safe else h("p.problem", _UNSAVED, role="alert")
+    return h("div.run-bar", h("div.row", buttons), status, tabindex=-1)
 
 
 def deletion(page: RunPage, run: SavedRun, label: str) -> Html:
@@ -65,18 +54,34 @@ def deletion(page: RunPage, run: SavedRun, label: str) -> Html:
     return h("span.deleting", "This cannot be undone. ", keep, delete)
 
 
-def _earlier(page: RunPage, run: SavedRun) -> Html:
-    header = run.header
+def _not_me() -> Html:
+    return button("Not you?", "not_me", kind="quiet")
+
+
+def _own_runs(page: RunPage) -> Html | None:
+    if not (runs := page.own_runs):
+        return None
+    found = "a run" if len(runs) == 1 else f"{len(runs)} runs"
+    return h(
+        "div.own-runs",
+        h("p", f"This browser has {found} under that code. If that was not you, use another code."),
+        h("ul", (_own_run(page, run) for run in runs)),
+        button("Start a new run", "begin", "anew"),
+    )
+
+
+def _own_run(page: RunPage, run: SavedRun) -> Html:
+    run_id = run.header.run_id
     return h(
         "li",
-        h("p", h("strong", header.participant), f" {_when(run)}, {run.note}"),
+        h("p", f"{_when(run)}, {run.note}"),
         h(
             "div.row",
-            button("Open", "resume", header.run_id),
-            button("Download", "download", header.run_id, "quiet"),
+            button("Continue that run", "resume", run_id),
+            button("Download", "download", run_id, "quiet"),
             deletion(page, run, "Delete"),
             role="group",
-            aria_label=f"Run of {header.participant}, {_when(run)}",
+            aria_label=f"Run of {_when(run)}",
         ),
     )
 

@@ -30,7 +30,7 @@ BAR_NAMES = {field.name for field in _BARS}
 
 class LessonBoard(FreePlay):
     fields = (*FreePlay.fields, *_BARS)
-    board_height = 250
+    board_height, around_board, keeps_game = 250, (0, 0), False
 
     def open(self, link: Mapping[str, str]) -> None:
         super().open(link)
