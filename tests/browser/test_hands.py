@@ -28,7 +28,7 @@ def test_typed_values_end_as_typed(visit):
     type_over(tab.locator("[name=kappa]"), "2,5")
     until(tab, f"{figure} == 1")
     type_over(tab.locator("[name=set_size]"), "12")
-    tab.get_by_role("button", name="Undo the entry").click()
+    tab.get_by_role("button", name="Put it back").click()
     expect(tab.locator("[name=set_size]")).to_have_value("3")
     until(tab, "location.hash == '#p_mem=0.8&p_nt=0.1&kappa=2.5&set_size=3&colours=40,-100'")
 

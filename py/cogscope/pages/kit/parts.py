@@ -42,5 +42,5 @@ def outdated_note(page: Page) -> Html:
     if not (in_use := page.outdated()):
         return Html()
     values = ", ".join(f"{name} = {text or 'nothing'}" for name, text in in_use.items())
-    said = f"The marked entry was not accepted. The faded results are for {values}."
-    return h("div.notice", h("p", said, role="status"), button("Undo the entry", "revert"))
+    said = f"Not accepted. The faded results are for {values}."
+    return h("div.notice", h("p", said, role="status"), button("Put it back", "revert"))
