@@ -154,3 +154,19 @@ def test_the_test_follows_the_parameter_unless_the_link_names_one():
     driver.type("focus", "kappa")
     assert "signed-rank test" in driver.text()
     assert "paired t test" in Driver("planner", "question=power&focus=kappa&test=t").text()
+
+
+@pytest.mark.parametrize("typed", ["0.5", "0.55", "0.4 to 0.55"])
+def test_a_blocked_question_runs_once_another_box_makes_room(typed):
+    driver = Driver("planner", f"{SMALL}&p_mem=0.8&p_nt=0.2")
+    driver.type("question", "power")
+    driver.keys("p_mem", typed)
+    assert driver.page.task and not driver.page.refused
+
+
+def test_a_blocked_box_keeps_what_was_typed_in_it():
+    driver = Driver("planner", f"{SMALL}&p_mem=0.8&p_nt=0.2")
+    driver.type("question", "power")
+    driver.keys("difference", "less")
+    assert driver.page.refused["difference"].typed == "less"
+    assert "difference must be a number" in driver.text()

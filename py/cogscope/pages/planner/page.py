@@ -27,6 +27,10 @@ _ANSWERS: dict[str, Any] = {
 }
 
 
+class _Block(Refusal):
+    """Marks an accepted value with which the chosen question cannot run."""
+
+
 class Planner(Page):
     def __init__(self, host: Host | None = None) -> None:
         self.fields = fields_for(MODEL.start, None)
@@ -137,12 +141,13 @@ class Planner(Page):
 
     def _run(self) -> None:
         self.cancel()
-        self.refused.pop(self._blocked or "", None)
+        self.refused = {n: old for n, old in self.refused.items() if not isinstance(old, _Block)}
         try:
             study, self._blocked = self.study, None
         except Impossible as error:
             name = self._blocked = error.field
-            self.refused[name] = Refusal(self.declared[name].format(self.state[name]), str(error))
+            text = self.declared[name].format(self.state[name])
+            self.refused.setdefault(name, _Block(text, str(error)))
             return
         if not (study.finished or self.refused):
             self.start(study.running(lambda: setattr(self, "stale", True)))

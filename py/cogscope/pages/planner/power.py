@@ -51,7 +51,7 @@ def answer(study: Power, state: Mapping[str, Any]) -> View:
         Axis(0, 100, "Power", suffix="%"),
         marks,
         summary,
-        300,
+        240,
         width=860,
         legend=len(rows) > 1,
     )
