@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from cogscope import __version__
-from cogscope.errors import InputError
+from cogscope.errors import InputError, as_flag, worded
 
 COMMANDS = {
     "build": "Write the whole site to a folder.",
@@ -41,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has seen enough. Python would flush again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        print(f"cogscope {arguments.command}: {error}", file=sys.stderr)
+        print(f"cogscope {arguments.command}: {worded(error, as_flag)}", file=sys.stderr)
         return 2
     except MemoryError:
         print(f"cogscope {arguments.command}: {_NO_MEMORY}", file=sys.stderr)

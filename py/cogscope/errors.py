@@ -1,5 +1,58 @@
-"""The one exception that users see."""
+"""The one exception that users see, and messages that each interface words in its own terms."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Option(NamedTuple):
+    """A choice that the user can make, under its name in Python, and perhaps a value for it."""
+
+    name: str
+    value: str | bool | None = None
+
+
+Wording = Callable[[Option], str]
+
+
+def as_argument(option: Option) -> str:
+    """Python's wording."""
+    return f"{option.name}={'' if option.value is None else repr(option.value)}"
+
+
+def as_flag(option: Option) -> str:
+    """A command's wording."""
+    flag = "--" + option.name.replace("_", "-")
+    return f"{flag} {option.value}" if isinstance(option.value, str) else flag
+
+
+class Message(str):
+    """Text and options, side by side. As a plain string it has Python's wording.
+
+    To build on a message, make it a part of another: formatting would lose its options.
+    """
+
+    parts: tuple[str | Option, ...]
+
+    def __new__(cls, *parts: str | Option) -> "Message":
+        message = super().__new__(cls, _joined(parts, as_argument))
+        message.parts = parts
+        return message
+
+
+def worded(text: str | Exception, wording: Wording) -> str:
+    """A message or an error in one interface's terms. Any other text stays as it is."""
+    if isinstance(text, InputError):
+        text = text.message
+    return _joined(text.parts, wording) if isinstance(text, Message) else str(text)
+
+
+def _joined(parts: tuple[str | Option, ...], wording: Wording) -> str:
+    return "".join(wording(p) if isinstance(p, Option) else worded(p, wording) for p in parts)
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause and is shown as it stands."""
+    """Input that cannot be used. The message, made of these parts, names the cause."""
+
+    def __init__(self, *parts: str | Option) -> None:
+        self.message = Message(*parts)
+        super().__init__(str(self.message))

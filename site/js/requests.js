@@ -3,6 +3,7 @@ import { addToHistory, dropFromQuery, ownTabAddress } from "./address.js";
 
 const PICTURE_SCALE = 3;
 let toFocus = null;
+const toReveal = [];
 
 export function request(name, ...details) {
   REQUESTS[name](...details);
@@ -12,9 +13,11 @@ export function request(name, ...details) {
 export function finishRequests() {
   const target = toFocus && document.querySelector(toFocus);
   toFocus = null;
-  if (!target) return;
-  if (target.tabIndex < 0) target.tabIndex = -1;
-  target.focus();
+  if (target?.tabIndex < 0) target.tabIndex = -1;
+  target?.focus();
+  for (const selector of toReveal.splice(0)) {
+    document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 const REQUESTS = {
@@ -22,6 +25,7 @@ const REQUESTS = {
   dropFromQuery,
   forgetDownload: () => (document.getElementById("new-tab").hidden = true),
   focus: (selector) => (toFocus = selector),
+  reveal: (selector) => toReveal.push(selector),
   announce: (text) => (document.getElementById("announcer").textContent = text),
   showShare: (html) => (document.querySelector("#share .content").innerHTML = html),
   download(name, content) {

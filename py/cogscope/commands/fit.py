@@ -7,12 +7,12 @@ from pathlib import Path
 
 from cogscope.commands.options import add_overwrite_option
 from cogscope.commands.progress import run_job
-from cogscope.errors import InputError
+from cogscope.errors import InputError, as_flag, worded
 from cogscope.memory.analysis.examples import EXAMPLES, example
 from cogscope.memory.analysis.exports import TABLES
 from cogscope.memory.analysis.folder import checked_writer, saving
 from cogscope.memory.analysis.notes import notes_on_fits
-from cogscope.memory.analysis.plan import make_plan, parse_setting
+from cogscope.memory.analysis.plan import CRITERIA, make_plan, parse_setting
 from cogscope.memory.analysis.results import opening
 from cogscope.memory.models import MODEL_NAMES
 from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions, flag, read_options
@@ -62,6 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = parser.add_argument_group("output")
     add = output.add_argument
     add("--table", choices=TABLES, default="estimates", metavar="NAME", help=", ".join(TABLES))
+    add("--criterion", choices=CRITERIA, default="aic", help="ranks the models (default: aic)")
     add("--out", type=Path, metavar="DIR", help="also write every table, report.html and bmm.R")
     add_overwrite_option(output)
 
@@ -71,7 +72,9 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("Give one or more files, or else --example.")
     settings = dict(map(parse_setting, arguments.setting))
     models = ",".join(arguments.model)
-    plan = make_plan(models, arguments.by, not arguments.no_intervals, settings)
+    plan = make_plan(
+        models, arguments.by, not arguments.no_intervals, settings, arguments.criterion
+    )
     options = read_options({k: v for k, v in vars(arguments).items() if k in ReadOptions._fields})
     # A shell may have opened standard input on one of the folder's files.
     inputs = input_files("/dev/stdin" if f == "-" else f for f in arguments.files)
@@ -96,4 +99,4 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _note(*notes: str) -> None:
     for note in notes:
-        print(note, file=sys.stderr)
+        print(worded(note, as_flag), file=sys.stderr)

@@ -56,7 +56,7 @@ def test_another_coding_of_the_non_targets_is_caught_and_can_be_named(coding, se
     coded = relative(frame, CODERS[coding])
     asked = question(coded)
     assert coding in asked.answers
-    assert f"--non-target-coding {coding}" in str(asked)
+    assert f"non_target_coding={coding!r}" in str(asked)
     assert_same_trials(read_trials(coded, non_target_coding=coding), frame)
 
 
@@ -92,7 +92,7 @@ def test_a_stated_unit_that_the_data_contradict_stops(layout, true, stated):
     data = scaled(layout(study()), UNITS[true].turn)
     asked = question(data, unit=stated)
     assert asked.answers[0] == true
-    assert f"--unit {true}" in str(asked)
+    assert f"unit={true!r}" in str(asked)
 
 
 def test_a_user_can_insist_on_a_unit():

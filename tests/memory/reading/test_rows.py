@@ -49,7 +49,7 @@ def test_usual_names_are_recognised(names):
 def test_any_column_can_be_named():
     frame = study()
     odd = frame.set_axis(["wer", "last", "antwort", "ziel", "z1", "z2", "z3"], axis=1)
-    with pytest.raises(InputError, match=r"Its columns are wer, last.*--response and --target"):
+    with pytest.raises(InputError, match=r"Its columns are wer, last.*response= and target="):
         read_trials(odd)
     chosen = {"participant": "wer", "set_size": "last", "response": "antwort", "target": "ziel"}
     trials = read_trials(odd, **chosen, non_targets="z1,z2,z3")
@@ -58,7 +58,7 @@ def test_any_column_can_be_named():
 
 def test_two_candidates_for_one_part_are_not_guessed_between():
     frame = study().rename(columns={"id": "subject"}).assign(subj_no=1)
-    with pytest.raises(InputError, match="Choose one with --participant"):
+    with pytest.raises(InputError, match="Choose one with participant="):
         read_trials(frame)
 
 
@@ -175,13 +175,13 @@ def test_r_s_tables_with_row_names(separator):
 
 def test_a_set_size_that_leaves_out_the_target_stops():
     frame = study(sizes=(2, 4))
-    with pytest.raises(InputError, match=r"set size 3 hold 3 non-targets.*--set-size none"):
+    with pytest.raises(InputError, match=r"set size 3 hold 3 non-targets.*set_size='none'"):
         read_trials(frame.assign(set_size=frame.set_size - 1))
 
 
 @pytest.mark.parametrize("labels", [["low", "high"], ["SS2", "SS4"]])
 def test_set_sizes_given_as_labels_name_the_options(labels):
-    with pytest.raises(InputError, match="--set-size none --condition set_size"):
+    with pytest.raises(InputError, match="set_size='none' and condition='set_size'"):
         read_trials(study().assign(set_size=labels * 300))
 
 

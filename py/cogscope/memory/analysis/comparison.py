@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cogscope.figures.wording import listed
+from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.analysis.study import Study
 from cogscope.memory.fitting.cell import CellFit
 from cogscope.numerics.arrays import Array
 from cogscope.tables.table import Table
-
-CRITERIA = {"aic": "AIC", "aicc": "AICc", "bic": "BIC"}
 
 
 class Comparison(NamedTuple):
@@ -25,11 +24,17 @@ class Comparison(NamedTuple):
     people: list[Any]  # a single None if the fits pool the participants
     totals: dict[str, Array]  # n, n_parameters, log_likelihood and the criteria
     left_out: list[Any]  # participants for whom some model has no fit
+    criterion: str  # ranks the models
 
     def differences(self, name: str) -> Array:
         """From each participant's best model."""
         values = self.totals[name]
         return values - values.min(axis=0, initial=math.inf)
+
+    @property
+    def ranking(self) -> Array:
+        """The models' rows, from the best to the worst."""
+        return np.argsort(self.totals[self.criterion].sum(axis=1), kind="stable")
 
     @property
     def notes(self) -> list[str]:
@@ -54,6 +59,7 @@ class Comparison(NamedTuple):
             for name in CRITERIA
         }
         columns |= {f"best_{n}": np.sum(self.differences(n) < 1e-4, axis=1) for n in CRITERIA}
+        columns["rank"] = self.ranking.argsort() + 1
         return Table({"model": self.models, **columns})
 
 
@@ -76,4 +82,4 @@ def compare(study: Study) -> Comparison:
         name: np.array([[getattr(total, name) for total in own] for own in kept]).reshape(shape).T
         for name in ("n", "n_parameters", "log_likelihood", *CRITERIA)
     }
-    return Comparison(list(fitted), people, columns, list(totals))
+    return Comparison(list(fitted), people, columns, list(totals), study.plan.criterion)

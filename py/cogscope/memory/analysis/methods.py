@@ -3,6 +3,7 @@
 from cogscope import __version__
 from cogscope.figures.wording import counted, listed, significant
 from cogscope.memory.analysis.naming import spoken
+from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.analysis.study import Study
 from cogscope.memory.fitting.fits import Fits
 from cogscope.memory.reading.options import CODINGS, UNITS
@@ -44,9 +45,11 @@ _WORKS = {
 
 
 def methods_paragraph(study: Study) -> str:
-    sentences = [*_data(study)]
+    sentences, estimated = _data(study), study.estimated
+    if not estimated:
+        return " ".join([*sentences, "No model was fitted."])
     groupings: dict[tuple[str, ...], list[str]] = {}
-    for fits in study.fits.values():
+    for fits in estimated.values():
         groupings.setdefault(tuple(fits.cells[0].key), []).append(_cited(fits))
     for by, models in groupings.items():
         how = f"separately for each {listed(map(spoken, by))}" if by else "to all trials together"
@@ -67,10 +70,11 @@ def methods_paragraph(study: Study) -> str:
         sentences.append(f"No fit was possible in {failed:,} of {len(cells):,} cases.")
     if len({cell.key.get("participant") for cell in cells}) > 1:
         sentences.append(MEANS)
-    if len(study.fits) > 1:
+    if len(estimated) > 1:
         sentences.append(
             "Models were compared on the same trials by AIC, AICc and BIC, computed from each "
-            "participant’s total log-likelihood, parameters and trials, and then summed."
+            "participant’s total log-likelihood, parameters and trials, and then summed. "
+            f"They are ranked by {CRITERIA[study.plan.criterion]}."
         )
     return " ".join(sentences)
 
@@ -83,7 +87,7 @@ MEANS = (
 
 
 def references(study: Study) -> list[str]:
-    works = [text for models, text in _WORKS.values() if study.fits.keys() & set(models)]
+    works = [text for models, text in _WORKS.values() if study.estimated.keys() & set(models)]
     return sorted(works, key=str.casefold)
 
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from cogscope.errors import InputError
+from cogscope.errors import InputError, Option
 from cogscope.memory.models import MODEL_NAMES, Model, get_model
 from cogscope.memory.reading.options import NO_COLUMN, names
 from cogscope.tables.cells import parse
 
 ALL = "all"
+CRITERIA = {"aic": "AIC", "aicc": "AICc", "bic": "BIC"}
 Settings = Mapping[str, float | str]
 
 
@@ -18,6 +19,7 @@ class Plan(NamedTuple):
     by: Sequence[str] | None = None  # None leaves each model its own grouping
     intervals: bool = True
     lenient: bool = False  # pass over models that the data cannot support
+    criterion: str = "aic"  # ranks the models
 
     @property
     def needs(self) -> set[str]:
@@ -29,8 +31,11 @@ def make_plan(
     by: str | Sequence[str] | None = None,
     intervals: bool = True,
     settings: Settings = MappingProxyType({}),
+    criterion: str = "aic",
 ) -> Plan:
     """Each setting goes to those of the models that have it."""
+    if criterion not in CRITERIA:
+        raise InputError(Option("criterion"), f" must be one of {', '.join(CRITERIA)}.")
     chosen = tuple(dict.fromkeys(name.lower() for name in names(model)))
     if not chosen:
         raise InputError(f"Choose a model: {', '.join(MODEL_NAMES)}, or {ALL}.")
@@ -46,7 +51,7 @@ def make_plan(
         for each in plain
     ]
     grouping = None if by is None else [name for name in names(by) if name != NO_COLUMN]
-    return Plan(models, grouping, intervals, chosen == (ALL,))
+    return Plan(models, grouping, intervals, chosen == (ALL,), criterion)
 
 
 def parse_setting(text: str) -> tuple[str, float | str]:

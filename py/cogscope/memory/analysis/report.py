@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cogscope.errors import worded
 from cogscope.figures import Figure
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.report import picture, report
@@ -17,6 +18,7 @@ from cogscope.memory.charts.errors import around_target, fitted_figures
 from cogscope.memory.charts.models import comparison_figure, parameter_figures
 from cogscope.memory.charts.worked import telling_trials, wheel
 from cogscope.memory.fitting.fits import Fits
+from cogscope.memory.reading.options import as_label
 from cogscope.numerics.arrays import distinct
 from cogscope.numerics.jobs import Job, Progress, stage
 
@@ -27,6 +29,7 @@ _MOST_SET_SIZES = 12
 def writing_report(study: Study) -> Job[str]:
     body: list[Child] = [
         h("p.flag", "These data are simulated.") if study.simulated else None,
+        h("p.flag", study.shortfall) if study.shortfall else None,
         h("h2", "Methods"),
         h("p", methods_paragraph(study)),
     ]
@@ -35,7 +38,8 @@ def writing_report(study: Study) -> Job[str]:
     for done, section in enumerate(sections):
         span = done / len(sections), (done + 1) / len(sections)
         body.append((yield from stage(section, *span, "Writing the report")))
-    body += [h("h2", "References"), (h("p.note", work) for work in references(study))]
+    if works := references(study):
+        body += [h("h2", "References"), (h("p.note", work) for work in works)]
     return report("Fits of visual working memory models", body)
 
 
@@ -59,7 +63,7 @@ def _reading(study: Study) -> Job[Child]:
         h("h2", "How the data were read"),
         h("p", reading.summary, " ", reading.roles),
         h("p", worked.summary),
-        _notes([*reading.notes, *study.passed_over]),
+        _notes([*(worded(note, as_label) for note in reading.notes), *study.passed_over]),
         (yield from _pictures([worked, around_target(study.trials).figure])),
     ]
 
@@ -77,6 +81,8 @@ def _summaries(study: Study) -> Job[Child]:
 
 
 def _curves(study: Study) -> Job[Child]:
+    if not study.estimated:
+        return None
     trials = study.trials
     panels = {"All trials": np.ones(trials.size, bool)}
     if trials.set_sizes is not None:
@@ -97,10 +103,10 @@ def _comparison(study: Study) -> Job[Child]:
     comparison = compare(study)
     parts = [h("h2", "Model comparison"), _notes(comparison.notes)]
     if comparison.people:
-        figures = [comparison_figure(comparison, "aic")]
-        parts += [(yield from _pictures(figures)), tables.summed(comparison, "aic")]
+        figures = [comparison_figure(comparison)]
+        parts += [(yield from _pictures(figures)), tables.summed(comparison)]
     for start in range(0, len(comparison.people) if comparison.people[1:] else 0, _ROWS_A_TABLE):
-        parts.append(tables.by_person(comparison, "aic", slice(start, start + _ROWS_A_TABLE)))
+        parts.append(tables.by_person(comparison, slice(start, start + _ROWS_A_TABLE)))
         yield Progress(1)
     return parts
 

@@ -66,6 +66,7 @@ def fit(
     *,
     intervals: bool = True,
     settings: Settings | None = None,
+    criterion: str = "aic",
     progress: Callable[[Progress], object] | None = None,
     **options: Any,
 ) -> Results:
@@ -74,8 +75,9 @@ def fit(
     `data` and the options are those of `read_trials`, whose result may also be given. `by` lists
     every column to split the trials by; by default these are participant, set size and condition,
     except that the slot models and the IMM span set sizes. `settings` fixes model settings by name.
+    `criterion` ranks the models: "aic", "aicc" or "bic".
     """
-    plan = make_plan(model, by, intervals, settings or {})
+    plan = make_plan(model, by, intervals, settings or {}, criterion)
     study = finish(opening(data, plan, read_options(options)), progress)
     for note in [*(study.reading.notes if study.reading else ()), *study.passed_over]:
         warnings.warn(note, stacklevel=2)

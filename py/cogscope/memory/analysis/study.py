@@ -1,6 +1,9 @@
 """One set of trials, and the models fitted to it."""
 
-from cogscope.errors import InputError
+from copy import copy
+
+from cogscope.errors import InputError, Message, Option
+from cogscope.figures.wording import listed
 from cogscope.memory.analysis.plan import Plan
 from cogscope.memory.fitting.cell import CellFit
 from cogscope.memory.fitting.fits import Fits, unsupported
@@ -9,7 +12,15 @@ from cogscope.memory.trials import STANDARD_GROUPS, Trials
 from cogscope.numerics.jobs import Job, Progress, stage
 
 SIMULATED = "simulated-"  # how the name of an example's file begins
-_ADVICE = "If a file has them under other names, use --set-size, --non-targets or --distances."
+_ADVICE = Message(
+    " If a file has them under other names, use ",
+    Option("set_size"),
+    ", ",
+    Option("non_targets"),
+    " or ",
+    Option("distances"),
+    ".",
+)
 _SHARE_FOR_ESTIMATES = 0.3  # of the time, when intervals follow
 
 
@@ -26,6 +37,7 @@ class Study:
         self.fits: dict[str, Fits] = {}
         self.profiled: set[str] = set()
         self.passed_over: list[str] = []
+        self.shortfall = ""  # what a copy made by `so_far` lacks
         self.models = []
         for model in plan.models:
             reason = unsupported(model, self.trials)
@@ -34,16 +46,34 @@ class Study:
             elif plan.lenient:
                 self.passed_over.append(reason)
             else:
-                raise InputError(f"{reason} {_ADVICE}" if self.reading else reason)
+                raise InputError(reason, _ADVICE if self.reading else "")
 
     def take_over(self, earlier: "Study") -> None:
         """Keep the fits that an earlier study has finished, where nothing about them differs."""
         same = earlier.trials is self.trials and earlier.by == self.by
         done = earlier.finished if same else {}
+        if not self.plan.intervals:
+            done = {name: fits for name, fits in done.items() if not _has_intervals(fits)}
         for model in self.models:
             if model.name in done and done[model.name].model.settings == model.settings:
                 self.fits[model.name] = done[model.name]
         self.profiled = earlier.profiled & self.fits.keys()
+
+    def so_far(self) -> "Study":
+        """The models that are finished by now. Whatever a page saves comes from this."""
+        study = copy(self)
+        study.fits = fits = self.finished
+        study.models = [model for model in self.models if model.name in fits]
+        if self.complete:
+            return study
+        intervals = any(map(_has_intervals, fits.values()))
+        study.plan = self.plan._replace(models=study.models, intervals=intervals)
+        study.shortfall = "The fit is not complete."
+        if unfinished := [model.name for model in self.models if model.name not in fits]:
+            study.shortfall += f" Not finished, and so left out: {listed(unfinished)}."
+        if self.plan.intervals and (lacking := [n for n in fits if n not in self.profiled]):
+            study.shortfall += f" Intervals are missing for {listed(lacking)}."
+        return study
 
     def fitting(self) -> Job[None]:
         """Every model's estimates, and only then the intervals, which take longer."""
@@ -80,6 +110,15 @@ class Study:
     @property
     def finished(self) -> dict[str, Fits]:
         return {n: fits for n, fits in self.fits.items() if all(c.done for c in fits.cells)}
+
+    @property
+    def estimated(self) -> dict[str, Fits]:
+        """Without the models for which no cell could be fitted."""
+        return {n: fits for n, fits in self.finished.items() if any(map(usable, fits.cells))}
+
+
+def _has_intervals(fits: Fits) -> bool:
+    return any(cell.intervals for cell in fits.cells)
 
 
 def usable(cell: CellFit) -> bool:

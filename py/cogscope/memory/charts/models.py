@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from cogscope.figures import Figure, Mark, Points, Rects, categories, spanning
-from cogscope.memory.analysis.comparison import CRITERIA, Comparison
+from cogscope.memory.analysis.comparison import Comparison
 from cogscope.memory.analysis.design import Design
 from cogscope.memory.analysis.estimates import measures
+from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.charts.across import across_figure
 from cogscope.memory.fitting.fits import Fits
 from cogscope.numerics.jobs import Job
@@ -23,9 +24,9 @@ def parameter_figures(fits: Fits, person: Any = None) -> Job[dict[str, Figure]]:
     return figures
 
 
-def comparison_figure(comparison: Comparison, criterion: str) -> Figure:
-    name, values = CRITERIA[criterion], comparison.totals[criterion]
-    order = np.argsort(-values.sum(axis=1), kind="stable")
+def comparison_figure(comparison: Comparison) -> Figure:
+    name, values = CRITERIA[comparison.criterion], comparison.totals[comparison.criterion]
+    order = comparison.ranking[::-1]
     above = values[order] - values[order[-1]]
     rows = np.arange(len(order))
     spread = np.linspace(-0.22, 0.22, len(comparison.people)) * (len(comparison.people) > 1)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.tabular import number, table, true_minus
-from cogscope.memory.analysis.comparison import CRITERIA, Comparison
+from cogscope.memory.analysis.comparison import Comparison
 from cogscope.memory.analysis.estimates import estimate, quantities
 from cogscope.memory.analysis.naming import spoken
+from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.analysis.study import usable
 from cogscope.memory.analysis.summaries import SUMMARIES, Place, Summaries
 from cogscope.memory.fitting.cell import CellFit
@@ -65,8 +66,8 @@ def _estimate(cell: CellFit, name: str) -> Child:
     ]
 
 
-def summed(comparison: Comparison, criterion: str) -> Html:
-    rows = sorted(comparison.summed(), key=lambda row: row[criterion])
+def summed(comparison: Comparison) -> Html:
+    rows, criterion = sorted(comparison.summed(), key=lambda row: row["rank"]), comparison.criterion
     header = ["Model", "Parameters", "Log-likelihood", *(f"Δ{name}" for name in CRITERIA.values())]
     body = [
         [
@@ -82,7 +83,8 @@ def summed(comparison: Comparison, criterion: str) -> Html:
     return table(caption, [*header, f"Best by {CRITERIA[criterion]} for"], body)
 
 
-def by_person(comparison: Comparison, criterion: str, people: slice) -> Html:
+def by_person(comparison: Comparison, people: slice) -> Html:
+    criterion = comparison.criterion
     differences = comparison.differences(criterion).T[people].tolist()
     rows = [
         [person, *(h("b", "best") if value < 1e-4 else number(value, 1) for value in values)]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.errors import InputError
-from cogscope.memory.reading.options import CODINGS, CodingQuestion
+from cogscope.errors import InputError, Message, Option
+from cogscope.memory.reading.options import CODINGS, INSISTING, NO_NON_TARGETS, CodingQuestion
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN, wrap
 from cogscope.numerics.jobs import Job, Progress
@@ -95,10 +95,9 @@ def judge_coding(
         )
         if targets is not None:
             return CodingQuestion(cause.strip(), "non_target_coding", ["positions", "offsets"])
-        cause += "Positions need a target column: add one, or name it with --target."
-        return CodingQuestion(
-            f"{cause} Are they offsets after all?", "non_target_coding", ["offsets"]
-        )
+        cause += "Positions need a target column: add one, or name it with "
+        asked = Message(cause, Option("target"), ". Are they offsets after all?")
+        return CodingQuestion(asked, "non_target_coding", ["offsets"])
     return None
 
 
@@ -109,12 +108,15 @@ def refuse_unusable(sample: Sample, offsets: Array, name: str, columns: tuple[st
     if sample.errors.min() >= 0 and sample.errors.max() <= math.pi + 0.01:
         raise InputError(
             f"{name}: no error is negative. Swaps cannot be found from absolute errors. "
-            "Use signed errors, or --non-targets none."
+            "Use signed errors, or ",
+            NO_NON_TARGETS,
+            ".",
         )
     if np.mean(np.abs(wrap(offsets[:, 0])) < 1e-4) > 0.9:
         raise InputError(
-            f"{name}: column {columns[0]} repeats the target. "
-            "Name the true non-targets with --non-targets."
+            f"{name}: column {columns[0]} repeats the target. Name the true non-targets with ",
+            Option("non_targets"),
+            ".",
         )
     # One-sided offsets may be the design, but then swaps land on that side alone.
     unsigned = not np.any((sample.items < 0) | (sample.items > math.pi + 0.01))
@@ -122,7 +124,9 @@ def refuse_unusable(sample: Sample, offsets: Array, name: str, columns: tuple[st
         raise InputError(
             f"{name}: no non-target is negative, yet large errors land on both sides of the "
             "target at their distance. They have lost their sign. "
-            "Use signed offsets, or --non-targets none."
+            "Use signed offsets, or ",
+            NO_NON_TARGETS,
+            ".",
         )
 
 
@@ -134,7 +138,9 @@ def refuse_reversed_errors(sample: Sample, name: str, column: str) -> None:
     if mirrored > _CLEAR and _score(sample, "positions") < mirrored / 2:
         raise InputError(
             f"{name}: large errors land on the non-targets only if column {column} is target minus "
-            "response. Reverse its sign, or name a column of responses with --response."
+            "response. Reverse its sign, or name a column of responses with ",
+            Option("response"),
+            ".",
         )
 
 
@@ -148,13 +154,17 @@ def refuse_unrelated(errors: Array, targets: Array, name: str) -> None:
         raise InputError(
             f"{name}: the responses gather {abs(centre) / TURN:.0%} of a turn away from the "
             "targets, so the two seem to have different zeros. Measure both from the same point. "
-            "If they are, give --unit with --trust-coding."
+            "If they are, give ",
+            INSISTING,
+            ".",
         )
     if concentration < 3 and _concentration(targets) < 5:
         if _concentration(responses) > 15 and np.mean(np.cos(responses)) > 0.3:
             raise InputError(
                 f"{name}: the responses gather at 0 whatever the target, so they seem to be "
-                "errors already. Name that column with --error."
+                "errors already. Name that column with ",
+                Option("error"),
+                ".",
             )
         if _concentration(responses + targets) > 15:
             raise InputError(

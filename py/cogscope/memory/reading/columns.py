@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from cogscope.errors import InputError
-from cogscope.memory.reading.options import NO_COLUMN, ReadOptions, flag
+from cogscope.errors import InputError, Option
+from cogscope.memory.reading.options import NO_COLUMN, ReadOptions
 from cogscope.tables.cells import simplify
 from cogscope.tables.sheet import Sheet
 
@@ -104,7 +104,13 @@ def check_columns(sheet: Sheet, columns: Columns) -> None:
         lacking = "target" if columns.response else "response"
         raise InputError(
             f"{sheet.name} has no {lacking} column and no error column. {_listing(sheet)} "
-            "Name them with --response and --target, or with --error."
+            "Name them with ",
+            Option("response"),
+            " and ",
+            Option("target"),
+            ", or with ",
+            Option("error"),
+            ".",
         )
     if len(set(columns.angles)) < len(columns.angles):
         twice = max(columns.angles, key=columns.angles.count)
@@ -112,7 +118,11 @@ def check_columns(sheet: Sheet, columns: Columns) -> None:
     if columns.distances and len(columns.distances) != len(columns.non_targets):
         raise InputError(
             f"{sheet.name} has {len(columns.non_targets)} non-target columns but "
-            f"{len(columns.distances)} of distances. Name them with --non-targets and --distances."
+            f"{len(columns.distances)} of distances. Name them with ",
+            Option("non_targets"),
+            " and ",
+            Option("distances"),
+            ".",
         )
 
 
@@ -137,7 +147,9 @@ def _usual(sheet: Sheet, free: list[str], role: str, patterns: Sequence[str]) ->
         if len({re.sub(f"{_UNIT}$", "", bare[c]) for c in matches}) > 1 or len(exact) > 1:
             raise InputError(
                 f"{sheet.name}: {' and '.join(matches)} could each be the "
-                f"{role.replace('_', ' ')} column. Choose one with {flag(role)}."
+                f"{role.replace('_', ' ')} column. Choose one with ",
+                Option(role),
+                ".",
             )
         if matches:
             return matches[0]

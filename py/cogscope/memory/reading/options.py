@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cogscope.errors import InputError
+from cogscope.errors import InputError, Message, Option, as_flag
 
 NO_COLUMN = "none"
 ROLES = {
@@ -38,6 +38,14 @@ CODINGS = {
     "response-minus-item": "response minus non-target",
     "item-minus-response": "non-target minus response",
 }
+LABELS = ROLES | {
+    "unit": "Unit",
+    "non_target_coding": "Non-targets are",
+    "trust_coding": "Keep my unit and coding",
+    "where": "Filters",
+}
+NO_NON_TARGETS = Option("non_targets", NO_COLUMN)
+INSISTING = Message(Option("unit"), " with ", Option("trust_coding", True))
 
 
 class ReadOptions(NamedTuple):
@@ -84,7 +92,15 @@ def names(given: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
+    return as_flag(Option(option))
+
+
+def as_label(option: Option) -> str:
+    """The wording of a page or a report: an option goes by the label of its control."""
+    label = f"“{LABELS[option.name]}”"
+    if isinstance(option.value, str):
+        return f"{label} set to {option.value}"
+    return f"{label} ticked" if option.value else label
 
 
 class CodingQuestion(InputError):
@@ -92,7 +108,8 @@ class CodingQuestion(InputError):
 
     def __init__(self, cause: str, option: str, answers: Sequence[str], assumed: str = "") -> None:
         self.cause, self.option, self.answers, self.assumed = cause, option, answers, assumed
-        advice = "Use " + " or ".join(f"{flag(option)} {answer}" for answer in answers)
+        advice = [part for answer in answers for part in (" or ", Option(option, answer))][1:]
         if assumed:
-            advice += f", or if you are sure {flag(option)} {assumed} --trust-coding"
-        super().__init__(f"{cause} {advice} (in Python, {option}={answers[0]!r}).")
+            sure = Option(option, assumed), " with ", Option("trust_coding", True)
+            advice += [", or if you are sure ", *sure]
+        super().__init__(cause, " Use ", *advice, ".")

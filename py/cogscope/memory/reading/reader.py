@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.errors import InputError
+from cogscope.errors import InputError, Message, Option
 from cogscope.memory.reading import assemble, coding
 from cogscope.memory.reading.columns import Columns, check_columns, find_columns
 from cogscope.memory.reading.filters import parse_filter
@@ -79,7 +79,7 @@ class Reading(NamedTuple):
     @property
     def notes(self) -> list[str]:
         """Everything that a user should hear about, beyond the summary."""
-        left_out = [f"Left out: {problem.message}" for problem in self.problems]
+        left_out = [Message("Left out: ", problem.message) for problem in self.problems]
         return [*left_out, *map(str, self.omissions), *self.remarks]
 
     def group_names(self, names: Sequence[str]) -> list[str]:
@@ -175,12 +175,12 @@ def _usable(
                 named_column(sheet, columns, parse_filter(text).column)
             found.append((sheet, columns))
         except InputError as error:
-            problems.append(Problem(sheet.name, str(error)))
+            problems.append(Problem(sheet.name, error.message))
         yield Progress(done / len(sheets), "Finding the columns")
     if not found:
         more = f" ({len(problems) - 3} more files failed.)" if len(problems) > 3 else ""
-        messages = " ".join(problem.message for problem in problems[:3])
-        raise InputError(messages + more or "There is no file to read.")
+        messages = [part for problem in problems[:3] for part in (" ", problem.message)][1:]
+        raise InputError(*messages or ["There is no file to read."], more)
     layout = Counter(columns.layout for _, columns in found).most_common(1)[0][0]
     for sheet, columns in found:
         if columns.layout != layout:
@@ -201,7 +201,9 @@ def _coding(name: str, columns: Columns, options: ReadOptions) -> str | None:
     if options.non_target_coding == "positions" and not columns.target:
         raise InputError(
             f"{name}: non-targets that are positions on the wheel need a target column. "
-            "Add one, or name it with --target."
+            "Add one, or name it with ",
+            Option("target"),
+            ".",
         )
     by_position = columns.target and not columns.named_as_offsets
     return options.non_target_coding or ("positions" if by_position else "offsets")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.errors import InputError
+from cogscope.errors import InputError, Option
 from cogscope.figures.wording import significant
 from cogscope.memory.reading.columns import Columns, require
 from cogscope.memory.reading.filters import Filter
 from cogscope.memory.reading.marks import drop_marked
 from cogscope.memory.reading.omissions import Omissions, Sieve
+from cogscope.memory.reading.options import NO_COLUMN, NO_NON_TARGETS
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.tables.cells import is_missing, simplify
@@ -85,7 +86,11 @@ def sift(
     if columns.set_size and sheet.bad(columns.set_size).mean() > 0.5:
         raise InputError(
             f"{sheet.name}: column {columns.set_size} holds labels, not numbers of items. "
-            f"To split the trials by it, use --set-size none --condition {columns.set_size}."
+            "To split the trials by it, use ",
+            Option("set_size", NO_COLUMN),
+            " and ",
+            Option("condition", columns.set_size),
+            ".",
         )
     for role in ("response", "target", "error", "set_size"):
         if column := getattr(columns, role):
@@ -171,9 +176,12 @@ def _refuse_padding(sieve: Sieve, column: str) -> None:
     if len(counts) > 3 and counts[0][1] > 5 * counts[1][1] + 5:
         raise InputError(
             f"{sieve.sheet.name}: column {column} is {significant(counts[0][0])} in many rows, "
-            "which seems to stand for no item. "
-            "Empty those cells, name a column of set sizes with --set-size, or "
-            "use --non-targets none."
+            "which seems to stand for no item. Empty those cells, "
+            "name a column of set sizes with ",
+            Option("set_size"),
+            ", or use ",
+            NO_NON_TARGETS,
+            ".",
         )
 
 
@@ -200,8 +208,11 @@ def _refuse_spare_items(sheet: Sheet, columns: Columns, rows: Array, wanted: int
     if 2 * np.sum(counts > wanted) > len(some):
         raise InputError(
             f"{sheet.name}: rows of set size {wanted + 1} hold {counts.max()} non-targets, but the "
-            "set size includes the target. Use --set-size none to have the items counted, or name "
-            "only the true ones with --non-targets."
+            "set size includes the target. Use ",
+            Option("set_size", NO_COLUMN),
+            " to have the items counted, or name only the true ones with ",
+            Option("non_targets"),
+            ".",
         )
 
 
@@ -212,8 +223,11 @@ def _displayed(sieve: Sieve, columns: Columns, set_sizes: Array) -> Job[list[Arr
     if (sieve.kept & (wanted > len(columns.non_targets))).sum() > max(1, sieve.kept.sum() / 50):
         raise InputError(
             f"{sheet.name}: set size {largest + 1} needs {largest} non-target columns, but only "
-            f"{', '.join(columns.non_targets)} were found. Name them all with --non-targets, or "
-            "use --non-targets none."
+            f"{', '.join(columns.non_targets)} were found. Name them all with ",
+            Option("non_targets"),
+            ", or use ",
+            NO_NON_TARGETS,
+            ".",
         )
     filled = [_filled(sheet, column) for column in columns.non_targets]
     _refuse_spare_items(sheet, columns, sieve.kept & (wanted == largest), largest)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.errors import InputError
+from cogscope.errors import InputError, Message, Option
 from cogscope.figures.wording import significant
-from cogscope.memory.reading.options import UNITS, CodingQuestion
+from cogscope.memory.reading.options import INSISTING, UNITS, CodingQuestion
 from cogscope.memory.reading.rows import Part
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
@@ -16,7 +16,7 @@ _SAMPLE = 10_000
 _RADIAN_LIMIT = 3 * math.pi  # unwrapped angles may stray beyond one turn
 _ENOUGH = 16  # this many angles from a full circle fall in one half of it once in 2,000 files
 _GROUP = 28  # the same for once in five million, as a file may have thousands of groups
-_IF_SURE = "If they are right as they are, give --unit with --trust-coding."
+_IF_SURE = Message("If they are right as they are, give ", INSISTING, ".")
 
 
 class Angles(NamedTuple):
@@ -155,7 +155,8 @@ def _refuse_mixed_units(parts: list[Part]) -> None:
     if len(seen) == 2:
         raise InputError(
             f"{seen[True]} looks like radians, but {seen[False]} looks like degrees. "
-            f"Convert them to one unit. {_IF_SURE}"
+            "Convert them to one unit. ",
+            _IF_SURE,
         )
 
 
@@ -180,8 +181,10 @@ def _refuse_mixed_groups(parts: list[Part]) -> None:
         if len(found) > 1:
             both = [f"{where} looks like {UNITS[unit].label}" for unit, where in found.items()]
             raise InputError(
-                f"{both[0]}, but {both[1]}. Convert them to one unit, or fit them apart, "
-                f"with --where if they share a file. {_IF_SURE}"
+                f"{both[0]}, but {both[1]}. Convert them to one unit, or fit them apart, with ",
+                Option("where"),
+                " if they share a file. ",
+                _IF_SURE,
             )
 
 
@@ -214,7 +217,8 @@ def _refuse_other_wheel(angles: Angles, turn: float, name: str) -> None:
     if across > max(2, 2 * before):
         raise InputError(
             f"{name}: the angles run from {_extent(low, high)}, and responses pass from one end "
-            f"to the other as if that were the whole wheel. Convert them to degrees. {_IF_SURE}"
+            "to the other as if that were the whole wheel. Convert them to degrees. ",
+            _IF_SURE,
         )
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cogscope.memory.analysis.comparison import CRITERIA
 from cogscope.memory.analysis.examples import EXAMPLES
-from cogscope.memory.analysis.plan import Plan, make_plan
+from cogscope.memory.analysis.plan import CRITERIA, Plan, make_plan
 from cogscope.memory.models import MODEL_NAMES, get_model
-from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions
+from cogscope.memory.reading.options import CODINGS, LABELS, ROLES, UNITS, ReadOptions
 from cogscope.pages.kit.fields import Choice, Field, Toggle, Words
 
 MODELS = {name: get_model(name) for name in MODEL_NAMES}
@@ -39,10 +38,12 @@ LINKED: tuple[Field, ...] = (
 )
 READING: tuple[Field, ...] = (
     *(Words(role, label) for role, label in ROLES.items()),
-    Choice("unit", "Unit", "", AUTOMATIC | {name: unit.label for name, unit in UNITS.items()}),
-    Choice("non_target_coding", "Non-targets are", "", AUTOMATIC | CODINGS),
-    Toggle("trust_coding", "Keep my unit and coding"),
-    Words("where", "Filters"),
+    Choice(
+        "unit", LABELS["unit"], "", AUTOMATIC | {name: unit.label for name, unit in UNITS.items()}
+    ),
+    Choice("non_target_coding", LABELS["non_target_coding"], "", AUTOMATIC | CODINGS),
+    Toggle("trust_coding", LABELS["trust_coding"]),
+    Words("where", LABELS["where"]),
 )
 OWN_GROUPING = Toggle("own_grouping", "Choose the grouping")
 ADD_FILES = Toggle("add_files", "Add new files to these")
@@ -61,4 +62,5 @@ def chosen_plan(state: Mapping[str, Any], by: list[str] | None) -> Plan:
     if not names:
         return Plan([], by, state["intervals"])
     settings = {setting: state[setting] for name in names for setting in MODELS[name].settings}
-    return make_plan(names, by, state["intervals"], settings)._replace(lenient=True)
+    plan = make_plan(names, by, state["intervals"], settings, state["criterion"])
+    return plan._replace(lenient=True)

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cogscope.errors import worded
+from cogscope.memory.reading.options import as_label
 from cogscope.figures.html import Child, Html, h
 from cogscope.memory.analysis.study import Study
 from cogscope.memory.analysis.summaries import Summaries, summarising
@@ -39,6 +41,8 @@ class Desk(Page, ABC):
         self.files: Files | None = None
         self.names: list[str] = []  # of the files as they were given
         self.reading: Reading | None = None
+        self.fault = ""  # why there is no reading
+        self.changed = ""  # the control of the reading that was used last
         self.study: Study | None = None
         self.wanted = False  # a fit of this reading has been asked for
         self.worked = 0  # which of the telling trials is shown
@@ -65,12 +69,17 @@ class Desk(Page, ABC):
         """Set `pane`."""
 
     def _refuse(self, error: Exception) -> None:
-        self.notice, self.stale = str(error), True
+        self.notice, self.stale = worded(error, as_label), True
 
     def summaries(self, study: Study) -> Job[Summaries]:
         if not self._summaries or self._summaries[0] is not study:
             self._summaries = study, (yield from summarising(study.trials, study.factors))
         return self._summaries[1]
+
+    @property
+    def blocked(self) -> bool:
+        """Nothing can be fitted until the user has mended a fault or answered a question."""
+        return bool(self.reading.question if self.reading else self.fault)
 
     def why_not(self, model: str) -> str | None:
         if self.reading and self.reading.whole:

@@ -3,9 +3,10 @@
 import shlex
 from typing import Any
 
-from cogscope.figures.html import h, join
+from cogscope.figures.html import Html, h, join
 from cogscope.memory.analysis.exports import FILES
 from cogscope.memory.analysis.methods import methods_paragraph
+from cogscope.memory.analysis.plan import Plan
 from cogscope.memory.analysis.study import Study
 from cogscope.memory.reading.options import NO_COLUMN, ReadOptions, flag
 from cogscope.numerics.jobs import Job, Progress
@@ -19,17 +20,23 @@ from cogscope.pages.kit.parts import code_block
 def export_pane(page: Desk, study: Study) -> Job[View]:
     yield Progress(0)
     files = (h("li", button(name, "save", name), h("span", about)) for name, about in FILES.items())
-    warning = "The fit is not complete. Files saved now hold only what is finished."
+    study = study.so_far()
     pane = join(
-        None if study.complete else h("p.fit-stop", warning),
+        h("p.fit-stop", study.shortfall) if study.shortfall else None,
         button("Save everything as a zip", "save", "zip", "primary"),
         h("ul.fit-downloads", files),
         h("div.fit-methods", code_block("Methods", methods_paragraph(study))),
+        _programs(page, study) if study.models else None,
+    )
+    return {"pane": pane}
+
+
+def _programs(page: Desk, study: Study) -> Html:
+    return join(
         h("h3", "Do the same without the browser"),
         code_block("Command line", shlex.join(command(page, study))),
         code_block("Python", python(page, study)),
     )
-    return {"pane": pane}
 
 
 def command(page: Desk, study: Study) -> list[str]:
@@ -74,6 +81,8 @@ def _choices(page: Desk, study: Study) -> dict[str, Any]:
         choices["by"] = page.by
     if not study.plan.intervals:
         choices["intervals"] = False
+    if study.plan.criterion != Plan._field_defaults["criterion"]:
+        choices["criterion"] = study.plan.criterion
     settings = {n: v for model in study.models for n, v in model.settings.items()}
     if changed := {n: value for n, value in settings.items() if value != SETTINGS[n].start}:
         choices["settings"] = changed

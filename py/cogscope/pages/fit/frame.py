@@ -85,12 +85,17 @@ def _plan(page: Desk) -> Html:
         h("div.fit-heading", h("h2", "Models"), button("All", "every_model", kind="quiet")),
         h("div.fit-models", (_model(page, name) for name in MODELS)),
         button(label, "fit", kind="" if finished else "primary", disabled=not ready),
+        h("div", _held_up() if page.blocked else None),
         (h("p.note", reason) for reason in _reasons(page)),
         control(page, "intervals"),
         _own_grouping(page),
         h("div.fit-grouping", _grouping(page)),
         (_setting(page, name) for name in SETTINGS if name in settings),
     )
+
+
+def _held_up() -> Html:
+    return h("p.note", "The reading needs you first. ", button("See why", "why", kind="quiet"))
 
 
 def _flag(value: bool) -> str | None:

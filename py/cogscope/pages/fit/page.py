@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cogscope.errors import InputError
+from cogscope.errors import InputError, worded
 from cogscope.figures import Figure
 from cogscope.figures.html import h
 from cogscope.memory.analysis.examples import simulating
@@ -12,7 +12,7 @@ from cogscope.memory.analysis.exports import writing, writing_all
 from cogscope.memory.analysis.study import SIMULATED, Study
 from cogscope.memory.charts.tables import FLAGS
 from cogscope.memory.reading.marks import from_colour_task
-from cogscope.memory.reading.options import ROLES
+from cogscope.memory.reading.options import ROLES, as_label
 from cogscope.memory.reading.reader import reading
 from cogscope.numerics.jobs import Job, stage
 from cogscope.pages.fit import frame
@@ -29,7 +29,7 @@ from cogscope.pages.fit.choices import (
     reading_options,
 )
 from cogscope.pages.fit.export_pane import export_pane
-from cogscope.pages.fit.reading_pane import CANCELLED, reading_pane
+from cogscope.pages.fit.reading_pane import CANCELLED, STOP, reading_pane
 from cogscope.pages.fit.result_panes import compare_pane, curves_pane, errors_pane, estimates_pane
 from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.event import Event
@@ -47,6 +47,7 @@ _PANES = {
     "export": export_pane,
 }
 _BEFORE_A_FIT = ("reading", "errors")
+_FOLLOWING_A_FIT = ("estimates", "compare", "curves", "export")
 _PLANNING = (*MODELS, *SETTINGS, "intervals", OWN_GROUPING.name)
 _VANISHING = ("example", "pasted", "answer", "read", "tab", "fit", "every_model")
 _PAUSE = 0.5  # seconds between showings of the results so far, at least
@@ -58,6 +59,8 @@ class FitPage(ByHand):
     _read_with: Sequence[object] = ()
     _next_showing = 0.0
     _refocus = False
+    _unseen_outcome = False  # of the reading, since the choices last changed
+    _to_reveal: Sequence[str] = ()
 
     def view(self) -> View:
         if not self.files:
@@ -66,6 +69,9 @@ class FitPage(ByHand):
         if self._refocus:
             self._refocus = False
             self.host.focus(".fit-tabs [aria-current]")
+        for selector in self._to_reveal:
+            self.host.reveal(selector)
+        self._to_reveal = ()
         return frame.workspace(self) | self.pane
 
     def thumbnail(self) -> Figure:
@@ -129,12 +135,17 @@ class FitPage(ByHand):
         if is_reading:
             # The columns to group by are others once a column has another part.
             self.state[OWN_GROUPING.name] &= name not in ROLES
+            self.changed = name
             self._read_afresh()
         elif name in _PLANNING or name.startswith(BY):
+            self.changed = ""
             if name == OWN_GROUPING.name:
                 self.declare_grouping()
             self.run("main", self._updating())
         else:
+            if self.study:
+                # Another ranking needs no new fit, and must not interrupt one.
+                self.study.plan = self.study.plan._replace(criterion=self.state["criterion"])
             self.show()
         return None
 
@@ -143,7 +154,11 @@ class FitPage(ByHand):
         if self.reading and (question := self.reading.question):
             self.state[question.option] = event.value
             self.state["trust_coding"] = event.value == question.assumed
+            self.changed = ""
             self._read_afresh()
+
+    def on_why(self, event: Event) -> None:
+        self.host.focus(STOP)
 
     def on_another(self, event: Event) -> None:
         self.worked += 1
@@ -184,13 +199,17 @@ class FitPage(ByHand):
     def on_save(self, event: Event) -> None:
         if self.study:
             self.require_valid()
-            self.run("export", self._saving(self.study, event.value))
+            self.run("export", self._saving(self.study.so_far(), event.value))
 
     def showing(self) -> Job[None]:
         began, study = time.perf_counter(), self.study
         tab = self.state["view"] if study else "reading"
         if tab == "reading" or study is None:
             self.pane = yield from reading_pane(self)
+            if self._unseen_outcome:
+                # The pane changes its height, and neither cause nor effect may leave the screen.
+                cause = [f".control:has(#field-{self.changed})"] if self.changed else []
+                self._to_reveal, self._unseen_outcome = [STOP, *cause], False
         elif tab not in _BEFORE_A_FIT and not study.fits:
             prompt = h("p", "Choose models, then fit them."), button("Fit", "fit", kind="primary")
             self.pane = {"pane": "" if self.wanted and study.models else h("div.fit-empty", prompt)}
@@ -217,7 +236,7 @@ class FitPage(ByHand):
         else:
             self._forget_data()
         self.files, self.names, self.notice = files, names, ""
-        self.reading = self.study = None
+        self.reading, self.study, self.changed = None, None, ""
         # These describe themselves, so there is nothing to check before a fit.
         ours = all(map(from_colour_task, files.sheets))
         self.wanted = ours or bool(example)
@@ -255,9 +274,10 @@ class FitPage(ByHand):
             try:
                 self.reading = yield from stage(reading(self.files, options, needs), start, 1)
             except InputError as error:
-                self.fault = str(error)
+                self.fault = worded(error, as_label)
             else:
                 self.host.announce(self.reading.summary)
+            self._unseen_outcome = True
             self._read_with = [(options, needs), (options, None)]
         if self.reading and not self.reading.question:
             ticked = [name for name in MODELS if self.state[name]]
@@ -274,7 +294,7 @@ class FitPage(ByHand):
         for progress in study.fitting():
             # Estimates are shown as soon as they are all there, however quickly that is.
             turned = progress.label.startswith("Intervals") and label.startswith("Fitting")
-            live = self.state["view"] in ("estimates", "compare", "curves") or not self.pane["pane"]
+            live = self.state["view"] in _FOLLOWING_A_FIT or not self.pane["pane"]
             if live and (turned or time.perf_counter() > self._next_showing):
                 self.show()
             label = progress.label

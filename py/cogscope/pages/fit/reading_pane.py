@@ -1,7 +1,6 @@
 """How the files were read, any question about them, and the controls that change the reading."""
 
-import re
-
+from cogscope.errors import worded
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.memory.charts.errors import around_target
 from cogscope.memory.charts.worked import telling_trials, wheel, worked_steps
@@ -11,7 +10,7 @@ from cogscope.memory.reading.options import (
     ROLES,
     UNITS,
     CodingQuestion,
-    flag,
+    as_label,
 )
 from cogscope.memory.reading.reader import Reading
 from cogscope.numerics.jobs import Job, Progress
@@ -22,7 +21,7 @@ from cogscope.pages.kit.fields import Choice
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
 
-_LABELS = {flag(field.name): f"“{field.meaning}”" for field in READING}
+STOP = ".fit-stop"  # the fault or question that holds up the fit
 CANCELLED = "The reading was cancelled."
 _MOST_NOTES = 60
 
@@ -32,9 +31,9 @@ def reading_pane(page: Desk) -> Job[View]:
     if reading is None:
         if not page.fault:
             return page.pane
-        fault = h("h3", "The trials could not be read"), h("p", _for_the_page(page.fault))
+        fault = h("h3", "The trials could not be read"), h("p", page.fault)
         again = button("Read again", "read") if page.fault == CANCELLED else None
-        return {"pane": join(h("div.fit-stop", fault, again, role="alert"), _controls(page))}
+        return _laid_out(page, h("div.fit-stop", fault, again, role="alert"), Html())
     order = telling_trials(reading.trials)
     trial = order[page.worked % len(order)]
     figures: View = {"worked-trial": wheel(reading, trial)}
@@ -42,20 +41,23 @@ def reading_pane(page: Desk) -> Job[View]:
     figures["errors"] = around_target(reading.trials).figure
     yield Progress(1)
     steps = h("p.fit-steps", " ".join(worked_steps(reading, trial)))
-    pane = join(
-        _question(reading.question) if reading.question else h("p.fit-lead", reading.summary),
+    found = join(
+        None if reading.question else h("p.fit-lead", reading.summary),
         h("div.fit-pair.fit-worked", slot("worked-trial"), slot("errors")),
         h("div.fit-bar", steps, button("Show another trial", "another", data_repeats=True)),
         _left_out(reading),
-        _controls(page),
     )
-    return {"pane": pane} | figures
+    stop = _question(reading.question) if reading.question else Html()
+    return _laid_out(page, stop, found) | figures
 
 
-def _for_the_page(message: str) -> str:
-    """Messages name the command's options. Here they have controls."""
-    message = re.sub("|".join(_LABELS), lambda match: _LABELS[match[0]], message)
-    return message.replace("use “Non-targets” none", "type none under “Non-targets”")
+def _laid_out(page: Desk, stop: Html, found: Html) -> View:
+    """The controls never move, which would cost them the focus. A stop follows its cause."""
+    return {
+        "pane": join(slot("reading"), slot("reading-options")),
+        "reading": join(None if page.changed else stop, found),
+        "reading-options": _controls(page, stop),
+    }
 
 
 def _question(question: CodingQuestion) -> Html:
@@ -73,14 +75,14 @@ def _question(question: CodingQuestion) -> Html:
     return h(
         "div.fit-stop",
         h("h3", f"What are the {subject} in this file?"),
-        h("p", _for_the_page(question.cause), " Nothing is fitted until you answer."),
+        h("p", worded(question.cause, as_label), " Nothing is fitted until you answer."),
         h("div.fit-bar", answers),
         role="alert",
     )
 
 
 def _left_out(reading: Reading) -> Html:
-    notes = reading.notes
+    notes = [worded(note, as_label) for note in reading.notes]
     if not notes:
         return h("p.fit-clean", "No rows were left out.")
     more = [f"And {len(notes) - _MOST_NOTES:,} more."] if notes[_MOST_NOTES:] else []
@@ -88,7 +90,7 @@ def _left_out(reading: Reading) -> Html:
     return h("ul.fit-notes", (h("li", note) for note in notes[::-1][:_MOST_NOTES][::-1] + more))
 
 
-def _controls(page: Desk) -> Html:
+def _controls(page: Desk, stop: Html) -> Html:
     reading = page.reading
     found: dict[str, Child] = {
         "unit": reading and f"Read as {UNITS[reading.unit].label}.",
@@ -102,7 +104,13 @@ def _controls(page: Desk) -> Html:
         found[role] = f"{using}Names with commas, a pattern such as lure*, or none."
     for role in ROLES.keys() - found.keys():
         page.declare(_column_choice(page, role))
-    controls = (control(page, field.name, note=found.get(field.name)) for field in READING)
+    controls = (
+        [
+            control(page, name, note=found.get(name)),
+            h("div.fit-after", stop if name == page.changed else None),
+        ]
+        for name in (field.name for field in READING)
+    )
     return join(h("h3", "Columns, coding and filters"), h("div.fit-options", controls))
 
 

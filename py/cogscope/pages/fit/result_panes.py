@@ -132,7 +132,7 @@ def compare_pane(page: Desk, study: Study) -> Job[View]:
         text = "A comparison needs two fitted models."
         more = None if waiting else button("Fit every model", "every_model", "fit", "primary")
         return {"pane": h("div.fit-empty", h("p", text), more)}
-    comparison, criterion = compare(study), page.state["criterion"]
+    comparison = compare(study)
     yield Progress(1)
     if not comparison.people:
         return {"pane": join(_notes(comparison.notes))}
@@ -142,12 +142,12 @@ def compare_pane(page: Desk, study: Study) -> Job[View]:
         _unfinished(page, study),
         bar(control(page, "criterion")),
         slot("comparison"),
-        tables.summed(comparison, criterion),
+        tables.summed(comparison),
         h("p.note", "For one person, a difference under 2 is weak evidence; over 10 it is strong."),
-        [tables.by_person(comparison, criterion, part), pager] if comparison.people[1:] else None,
+        [tables.by_person(comparison, part), pager] if comparison.people[1:] else None,
         _notes(comparison.notes),
     )
-    return {"pane": pane, "comparison": comparison_figure(comparison, criterion)}
+    return {"pane": pane, "comparison": comparison_figure(comparison)}
 
 
 def chosen_fits(page: Desk, fitted: dict[str, Fits]) -> tuple[Fits, Html | None]:

@@ -124,4 +124,5 @@ def _choice(page: Page, field: Choice, label: Child) -> Child:
         h("label", h("input", value=key, checked=key == chosen, **radio), h("span", text))
         for key, text in options
     )
-    return h("fieldset.choices", h("legend", label), h("div", radios))
+    # Without an id, a redraw may rename another group's ticked radio into this one, and untick it.
+    return h("fieldset.choices", h("legend", label), h("div", radios), id=f"choices-{field.name}")

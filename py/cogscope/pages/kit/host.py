@@ -71,6 +71,10 @@ class Host:
         """Move the keyboard's focus, and the scroll if need be, once the view is drawn."""
         self.request("focus", selector)
 
+    def reveal(self, selector: str) -> None:
+        """Scroll no further than it takes to show something, once the view is drawn."""
+        self.request("reveal", selector)
+
     def announce(self, text: str) -> None:
         """Have a screen reader say something."""
         self.request("announce", text)
