@@ -1,6 +1,7 @@
 """fit.html in a browser."""
 
 import io
+import re
 import zipfile
 
 import pandas as pd
@@ -9,9 +10,10 @@ from playwright.sync_api import expect
 
 from cogscope.memory import fit
 from cogscope.memory.analysis.exports import FILES
-from tests.browser.tab import PHONE, downloaded, idle, place
+from tests.browser.tab import PHONE, WIDE, downloaded, idle, place
 from tests.memory.reading.studies import saved, scaled, study, task_file
 
+_PAUSE = 600  # ms between a person's clicks
 FRAME = scaled(study(people=3, trials=60), 360).round()
 
 
@@ -65,6 +67,62 @@ def test_a_wrong_sign_stops_the_fit_until_it_is_answered(visit):
     press(tab, "Target minus non-target")
     press(tab, "Fit")
     expect(tab.locator("caption")).to_have_text("Estimates of mixture3p")
+
+
+@pytest.mark.parametrize("size", [WIDE, PHONE], ids=["wide", "phone"])
+@pytest.mark.parametrize(("name", "keys"), [("unit", ["ArrowDown"] * 2), ("target", ["ArrowDown"])])
+def test_a_choice_that_stops_the_fit_keeps_the_focus_and_shows_why(visit, size, name, keys):
+    tab = visit("fit.html", viewport=size)
+    drop(tab, *saved(FRAME))
+    box, stop = tab.locator(f"[name={name}]"), tab.locator(".fit-stop")
+    expect(box).to_be_visible()
+    idle(tab)
+    box.focus()
+    for key in keys:
+        tab.keyboard.press(key, delay=150)
+        idle(tab)
+    expect(stop).to_be_in_viewport(ratio=0.99)
+    expect(box).to_be_focused()
+    expect(box).to_be_in_viewport()
+    tab.screenshot(path=f"/tmp/ex-{name}-{size['width']}.png")
+    tab.keyboard.press("ArrowUp", delay=150)
+    expect(stop).to_have_count(0)
+    expect(box).to_be_focused()
+    expect(box).to_be_in_viewport()
+
+
+def test_rank_by_shows_its_choice_after_a_pane_with_other_options(visit):
+    tab = visit("fit.html#example=colours&mixture2p=1&intervals=0&view=estimates")
+    idle(tab)
+    for view in ("Estimates", "By hand", "Curves"):
+        for name in (view, "Compare"):
+            tab.wait_for_timeout(_PAUSE)
+            press(tab, name)
+        expect(tab.get_by_label("AIC", exact=True)).to_be_checked()
+
+
+def test_the_report_on_bays_s_data_ranks_as_the_screen_does(visit, reference):
+    tab, firsts = visit("fit.html#mixture2p=1"), {}
+    tab.set_input_files("input[type=file]", reference / "data/bays2009_full.csv")
+    tab.get_by_label("Condition", exact=True).select_option("duration")
+    idle(tab)
+    press(tab, "Fit")
+    for criterion in ("AIC", "AICc", "BIC"):
+        tab.wait_for_timeout(_PAUSE)
+        press(tab, "Compare")
+        tab.locator(".choices").get_by_text(criterion, exact=True).click(delay=80)
+        expect(tab.locator("#slot-pane")).to_contain_text(f"Best by {criterion} for")
+        tables = tab.locator("#slot-pane table").evaluate_all("all => all.map(t => t.outerHTML)")
+        summary = tab.locator("#slot-comparison .summary")
+        expect(summary).to_contain_text(f"Summed {criterion} is")
+        said = summary.text_content()
+        report = exported(tab, "report.html").decode()
+        assert len(tables) == 2 and all(table in report for table in tables) and said in report
+        assert tab.locator(".fit-methods code").text_content() in report
+        firsts[criterion] = re.search('scope="row">(.*?)<', tables[0])[1]
+        ranked = pd.read_csv(io.BytesIO(exported(tab, "comparison.csv"))).set_index("rank")
+        assert ranked.model[1] == firsts[criterion]
+    assert (firsts["AIC"], firsts["BIC"]) == ("mixture3p", "mixture2p")
 
 
 def test_a_class_s_zip_shows_the_set_size_effect_and_each_student(visit):

@@ -9,11 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogscope.figures import (
+    Area,
     Axis,
     Figure,
     Heatmap,
     Line,
     Points,
+    Segments,
     Text,
     bars,
     categories,
@@ -29,6 +31,7 @@ from cogscope.figures.tabular import number
 from cogscope.figures.values import figure_csv
 
 UNIT = Axis(0, 1, hidden=True)
+ACROSS, UP = Axis(0, 2, "Across"), Axis(0, 1, "Up", suffix="%")
 sizes = st.floats(1e-6, 1e9)
 
 
@@ -88,17 +91,28 @@ def test_the_csv_gives_named_marks_with_category_names_and_no_formulas():
         bars([0, 1], [0.2, 1 / 3], name="Share"),
         Line([0, 1], [0, 1]),
         x=categories(["a", "=b"], "Kind"),
+        y=Axis(0, 1, quantity="Share"),
     )
     assert rows(drawn) == [
-        ["series", "Kind", "y"],
+        ["series", "Kind", "Share"],
         ["Share", "a", "0.2"],
         ["Share", "'=b", str(1 / 3)],
     ]
 
 
 def test_the_csv_of_a_heat_map_has_a_row_a_cell():
-    drawn = figure(Heatmap(np.array([[1.0, 2.0]]), 0, 2, 0, 1, name="Heat"))
+    drawn = figure(Heatmap(np.array([[1.0, 2.0]]), 0, 2, 0, 1, name="Heat"), x=ACROSS, y=UP)
     assert rows(drawn)[1:] == [["Heat", "0.5", "0.5", "1.0"], ["Heat", "1.5", "0.5", "2.0"]]
+
+
+def test_a_band_shares_the_rows_of_its_curve_and_a_rule_has_no_height():
+    band, curve = Area([0, 1], [1, 2], [3, 4], name="Fit"), Line([0, 1], [2, 3], name="Fit")
+    assert rows(figure(curve, band, Segments(1, 0, 1, 1, name="Now"), x=ACROSS, y=UP)) == [
+        ["series", "Across", "Up (%)", "low", "high"],
+        ["Fit", "0", "2", "1", "3"],
+        ["Fit", "1", "3", "2", "4"],
+        ["Now", "1", "", "", ""],
+    ]
 
 
 def test_text_stays_text_in_html():

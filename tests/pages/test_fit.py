@@ -154,6 +154,65 @@ def test_a_cancelled_fit_says_so_and_can_be_finished():
         assert visitor.saved("estimates.csv") == fit(FRAME, "all").to_csv()
 
 
+def test_what_is_saved_after_cancel_holds_only_the_finished_models():
+    visitor = Visitor(saved(FRAME)).choose(mixture2p=1, sdm=1)
+    visitor.send("fit")
+    while "mixture3p" not in visitor.page.study.fits:
+        next(visitor.page.task.job)
+    screen = visitor.do("cancel").do("tab", "export").text("pane")
+    assert "left out: mixture3p and sdm." in screen and "--model mixture2p --no-intervals" in screen
+    report = visitor.saved("report.html")
+    assert "We fitted mixture2p (" in report and "left out: mixture3p and sdm." in report
+    assert report.count("mixture3p") == 1 and "Bays" not in report and "compared" not in report
+    alone = fit(FRAME, "mixture2p", intervals=False)
+    assert visitor.saved("estimates.csv") == alone.to_csv()
+    assert visitor.saved("bmm.R") == alone.bmm_script()
+
+
+def test_with_no_model_finished_nothing_claims_a_fit():
+    visitor = Visitor(saved(FRAME))
+    visitor.send("fit")
+    while not visitor.page.study.fits:
+        next(visitor.page.task.job)
+    assert "No model was fitted." in visitor.do("cancel").do("tab", "export").text()
+    files = zipfile.ZipFile(io.BytesIO(visitor.do("save", "zip").downloads()["fits.zip"]))
+    assert b"We fitted" not in files.read("report.html")
+    assert [name for name in FILES if b"mixture3p" in files.read(name)] == ["report.html"]
+
+
+def test_intervals_that_are_turned_off_leave_the_screen_and_the_files_alike():
+    visitor = Visitor(saved(FRAME)).do("fit").choose(intervals=0)
+    assert "profile-likelihood" not in visitor.text() + visitor.saved("report.html")
+    assert visitor.saved("estimates.csv") == fit(FRAME, intervals=False).to_csv()
+
+
+def test_the_criterion_reaches_the_report_and_the_programs_without_a_new_fit():
+    visitor = Visitor(saved(FRAME)).choose(mixture2p=1, intervals=0).do("fit").do("tab", "compare")
+    before = visitor.page.study.fits["mixture3p"]
+    assert "Best by BIC" in visitor.choose(criterion="bic").text()
+    assert visitor.page.study.fits["mixture3p"] is before
+    report = visitor.saved("report.html")
+    assert "Models by BIC" in report and "ranked by BIC" in report and "Best by AIC" not in report
+    programs = visitor.do("tab", "export").text()
+    assert "--criterion bic" in programs and "criterion='bic'" in programs
+
+
+def test_each_interface_words_the_same_advice_in_its_own_terms(tmp_path, capsys):
+    name, data = saved(FRAME.assign(set_size="few"))
+    assert "“Set size” set to none and “Condition” set to set_size" in Visitor((name, data)).text()
+    (tmp_path / name).write_bytes(data)
+    assert main(["fit", str(tmp_path / name), "--model", "sdm"]) == 2
+    assert "--set-size none and --condition set_size" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="set_size='none' and condition='set_size'"):
+        fit((name, data))
+
+
+def test_the_note_on_a_file_that_is_left_out_names_controls():
+    visitor = Visitor(saved(FRAME), saved(FRAME.drop(columns="response"), "other.csv"))
+    for text in (visitor.text(), visitor.do("fit").saved("report.html")):
+        assert "Name them with “Response” and “Target”" in text
+
+
 def test_a_class_s_files_need_no_settings_and_no_click():
     visitor = Visitor(*(task_file(seed, f"{seed}.csv") for seed in range(6)))
     assert "Each extra item adds" in visitor.text()

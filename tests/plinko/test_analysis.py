@@ -186,3 +186,22 @@ def test_apa_wording():
 def test_bad_settings_are_refused(options, reason):
     with pytest.raises(InputError, match=reason):
         analyse(players("1-classroom", 2), **options)
+
+
+@pytest.mark.parametrize("band", ["people", "pooled"])
+@pytest.mark.parametrize("name", ["2", "2-classroom"])
+def test_a_block_s_curve_does_not_depend_on_the_next_block(name, band):
+    runs = players(name, 8)
+    first = runs[0].protocol.spans[0]
+    spoiled = [
+        run._replace(bars=np.vstack([run.bars[first], run.bars[first.stop :, ::-1]]))
+        for run in runs
+    ]
+    one, other = (
+        analyse(each, band=band).experiments[0].parts["blocks"] for each in (runs, spoiled)
+    )
+    for condition, pieces in one.curves.items():
+        ends = [(piece.trial[0], piece.trial[-1]) for piece in pieces]
+        assert ends == [(span.start + 1, span.stop) for span in runs[0].protocol.spans]
+        assert pieces[0].fit == approx(other.curves[condition][0].fit)
+        assert pieces[1].fit != approx(other.curves[condition][1].fit)

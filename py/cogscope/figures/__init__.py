@@ -1,6 +1,6 @@
 """A figure is data: two axes and a list of marks. Painters turn it into pixels, SVG or a table."""
 
-from cogscope.figures.figure import Figure
+from cogscope.figures.figure import Figure, Rows
 from cogscope.figures.marks import (
     Area,
     Handle,
@@ -27,6 +27,7 @@ __all__ = [
     "Points",
     "Rects",
     "Ring",
+    "Rows",
     "Segments",
     "Text",
     "bars",

@@ -1,14 +1,20 @@
 """The description of one figure."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from cogscope.figures.marks import Mark
 from cogscope.figures.scales import Axis
 
+Rows = dict[str, Any]  # columns that broadcast against each other; the first is "series"
+
 
 class Figure(NamedTuple):
-    """A figure takes the width it is given. Never change one after a view has returned it."""
+    """A figure takes the width it is given. Never change one after a view has returned it.
+
+    Its table and CSV are read off the named marks, by the axes. Where marks are stacked, shifted,
+    clipped or laid out as a picture, `table` gives what they stand for: other marks, or rows.
+    """
 
     title: str
     x: Axis
@@ -25,6 +31,7 @@ class Figure(NamedTuple):
     action: str = ""  # the page's handler for pointer and key events
     pointer: str = ""  # "click", "drag", or "hover" (drag, and moves with no button down)
     keys: tuple[str, ...] = ()
+    table: Callable[[], Sequence[Mark | Rows]] | None = None  # called only when it is asked for
 
     def size(self, width: float) -> tuple[float, float]:
         """Width and height in pixels when `width` is on offer."""

@@ -22,13 +22,14 @@ class Entry(NamedTuple):
 def entries(figure: Figure) -> tuple[Entry, ...]:
     found: dict[str, Entry] = {}
     box = "M3 2h16v10h-16z"
-    for mark in figure.marks if figure.legend else ():
-        if not getattr(mark, "name", ""):
-            continue
+    named = [mark for mark in figure.marks if figure.legend and getattr(mark, "name", "")]
+    # A band goes by the sample of the curve or points that it belongs to.
+    curves = {mark.name for mark in named if isinstance(mark, Line | Points)}
+    for mark in named:
         match mark:
             case Line() | Segments():
                 entry = Entry(mark.name, mark.colour, "M0 7h22", max(mark.width, 1.5), mark.dash)
-            case Area():
+            case Area() if mark.name not in curves:
                 entry = Entry(mark.name, mark.colour, box, 0, opacity=mark.opacity)
             case Rects():
                 entry = Entry(mark.name, mark.colour, box, mark.hollow, mark.dash, mark.opacity)

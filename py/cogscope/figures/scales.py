@@ -21,6 +21,21 @@ class Axis(NamedTuple):
     suffix: str = ""
     log: bool = False
     hidden: bool = False
+    quantity: str = ""  # for tables, where the label is left out or says too little
+    levels: tuple[str, ...] = ()  # for tables, the names of the whole positions from `low` on
+
+    @property
+    def heading(self) -> str:
+        """Of the axis's column in a table."""
+        name = self.quantity or self.label
+        return f"{name} ({self.suffix.strip()})" if self.suffix else name
+
+    def read(self, positions: ArrayLike) -> Any:
+        """What stands at these positions: numbers, or the nearest levels."""
+        if not self.levels:
+            return positions
+        places = np.rint(positions).astype(np.intp) - math.ceil(self.low)
+        return np.array(self.levels, object)[places]
 
     def labelled_ticks(self, most: int) -> list[tuple[float, str]]:
         if self.hidden:
@@ -59,9 +74,10 @@ class Scale(NamedTuple):
         return low, (high - low) or 1.0
 
 
-def categories(names: Sequence[str], label: str = "") -> Axis:
+def categories(names: Sequence[str], label: str = "", quantity: str = "") -> Axis:
     """An axis on which the names stand at 0, 1, 2 and so on."""
-    return Axis(-0.5, len(names) - 0.5, label, tuple(range(len(names))), tuple(names))
+    ticks, levels = tuple(range(len(names))), tuple(names)
+    return Axis(-0.5, len(names) - 0.5, label, ticks, levels, quantity=quantity, levels=levels)
 
 
 def spanning(values: ArrayLike, label: str = "", *, zero: bool = False, suffix: str = "") -> Axis:

@@ -1,81 +1,98 @@
 """The numbers behind a figure, for its table and its CSV."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from cogscope.figures.drawing import columns
-from cogscope.figures.figure import Figure
+from cogscope.figures.figure import Figure, Rows
 from cogscope.figures.marks import Area, Heatmap, Line, Mark, Points, Rects, Segments
 from cogscope.figures.scales import Axis
 from cogscope.tables.table import Table
 
-Row = tuple[Any, ...]
+Columns = dict[str, list[Any]]
 
 
-def figure_values(figure: Figure, most: int | None = None) -> tuple[list[str], list[Row]]:
-    """A header and one row a point, with at most `most` evenly spaced rows of each series.
-
-    Named marks make the rows. A figure with none gives all its marks, under its title.
-    """
-    named = [mark for mark in figure.marks if getattr(mark, "name", "")]
-    rows: list[Row] = []
-    x_names, y_names = _tick_names(figure.x), _tick_names(figure.y)
-    for mark in named or figure.marks:
-        series = getattr(mark, "name", "") or figure.title
-        points = [
-            (series, x_names.get(x, x), y_names.get(y, y), *rest)
-            for x, y, *rest in _points(mark, figure).tolist()
-            if not (np.isnan(x) or np.isnan(y))
-        ]
-        rows += points[:: -(-len(points) // most) if most and points else 1]
-    header = ["series", figure.x.label or "x", figure.y.label or "y", "from x", "from y", "value"]
-    used = [0, 1, 2, *(i for i in (3, 4, 5) if not all(np.isnan(row[i]) for row in rows))]
-    return [header[i] for i in used], [tuple(row[i] for i in used) for row in rows]
-
-
-def _points(mark: Mark, figure: Figure) -> np.ndarray:
-    """Columns x, y, from x, from y and value, with NaN for what the mark does not have."""
-    none = np.nan
-    match mark:
-        case Line() | Points():
-            found = columns(mark.x, mark.y, none, none, none)
-        case Area():
-            found = columns(mark.x, mark.high, none, mark.low, none)
-        case Rects():
-            x0, x1, y0, y1 = map(np.asarray, columns(*mark[:4]))
-            if np.allclose(x1 - x0, (x1 - x0)[:1]):
-                found = columns(
-                    np.round((x0 + x1) / 2, 12), y1, none, y0 if y0.any() else none, none
-                )
-            else:
-                found = columns(x1, np.round((y0 + y1) / 2, 12), x0, none, none)
-        case Segments():
-            x0, y0, x1, y1 = map(np.asarray, columns(*mark[:4]))
-            found = columns(
-                x1, y1, np.where(x0 == x1, none, x0), np.where(y0 == y1, none, y0), none
-            )
-        case Heatmap():
-            rows, across = mark.values.shape
-            x = _middles(mark.x0, mark.x1, across, figure.x)
-            y = _middles(mark.y0, mark.y1, rows, figure.y)[:, None]
-            found = columns(x, y, none, none, mark.values)
-        case _:
-            return np.empty((0, 5))
-    return np.array(found, dtype=float).T
-
-
-def _middles(start: float, stop: float, count: int, axis: Axis) -> np.ndarray:
-    shares = (np.arange(count) + 0.5) / count
-    return start * (stop / start) ** shares if axis.log else start + shares * (stop - start)
-
-
-def _tick_names(axis: Axis) -> dict[float, str]:
-    return dict(zip(axis.ticks or (), axis.tick_labels or (), strict=False))
+def figure_table(figure: Figure, most: int | None = None) -> Table:
+    """One row a point, with at most `most` evenly spaced rows of each series."""
+    parts = _merged(figure)
+    names = dict.fromkeys(name for part in parts for name in part)
+    table: Columns = {name: [] for name in names}
+    for part in parts:
+        count = len(part["series"])
+        step = -(-count // most) if most else 1
+        for name in names:
+            table[name] += part.get(name, [None] * count)[::step]
+    return Table(table)
 
 
 def figure_csv(figure: Figure) -> str:
-    header, rows = figure_values(figure)
-    # Axes may share a label, and a table's columns may not.
-    names = [f"{name} ({i})" if name in header[:i] else name for i, name in enumerate(header)]
-    return Table({name: [row[i] for row in rows] for i, name in enumerate(names)}).to_csv()
+    return figure_table(figure).to_csv()
+
+
+def _merged(figure: Figure) -> list[Columns]:
+    """A curve and its band, or points and their error bars, share their rows."""
+    parts: list[Columns] = []
+    for rows in _stated(figure):
+        if not (new := _flat(rows)):
+            continue
+        same = (old for old in parts if all(old[n] == new[n] for n in old.keys() & new.keys()))
+        if old := next(same, None):
+            old |= new
+        else:
+            parts.append(new)
+    return parts
+
+
+def _stated(figure: Figure) -> Iterator[Rows]:
+    for part in figure.table() if figure.table else figure.marks:
+        if isinstance(part, dict):
+            yield part
+        elif name := getattr(part, "name", ""):
+            yield {"series": name} | _read_off(part, figure.x, figure.y)
+
+
+def _flat(rows: Rows) -> Columns:
+    """Columns of one length, without those that are empty. None stands for NaN."""
+    arrays = np.broadcast_arrays(*(np.asarray(values, object) for values in rows.values()))
+    columns = ([v if v == v else None for v in array.ravel().tolist()] for array in arrays)
+    return {
+        name: column
+        for name, column in zip(rows, columns, strict=True)
+        if any(value is not None for value in column)
+    }
+
+
+def _read_off(mark: Mark, across: Axis, up: Axis) -> Rows:
+    """What a reader takes from a mark, by the axes."""
+
+    def at(x: Any = None, y: Any = None) -> Rows:
+        return {a.heading: a.read(v) for a, v in ((across, x), (up, y)) if v is not None}
+
+    match mark:
+        case Line() | Points():
+            return at(mark.x, mark.y)
+        case Area() if np.any(mark.low):
+            return at(mark.x) | {"low": mark.low, "high": mark.high}
+        case Area():
+            return at(mark.x, mark.high)
+        case Rects():
+            return at(np.round(np.add(mark.x0, mark.x1) / 2, 12), np.subtract(mark.y1, mark.y0))
+        case Segments() if not np.array_equal(mark.x0, mark.x1):
+            return at(y=mark.y0)  # a level
+        case Segments() if np.all(np.equal(mark.y0, up.low) & np.equal(mark.y1, up.high)):
+            return at(mark.x0)  # a rule
+        case Segments():
+            return at(mark.x0) | {"low": mark.y0, "high": mark.y1}
+        case Heatmap():
+            rows, count = mark.values.shape
+            x, y = _middles(mark.x0, mark.x1, count, across), _middles(mark.y0, mark.y1, rows, up)
+            return at(x, y[:, None]) | {mark.name: mark.values}
+    return {}
+
+
+def _middles(start: float, stop: float, count: int, axis: Axis) -> np.ndarray:
+    halves = np.arange(count) + 0.5
+    if axis.log:
+        return start * (stop / start) ** (halves / count)
+    return start + halves * ((stop - start) / count)

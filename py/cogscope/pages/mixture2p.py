@@ -11,7 +11,7 @@ from cogscope.pages.explorer.programs import Bmm
 from cogscope.pages.explorer.weights import PANEL_HEIGHT
 from cogscope.pages.kit.page import View
 
-_CHANCE = Axis(0, 1, ticks=(0, 0.5, 1))
+_CHANCE = Axis(0, 1, ticks=(0, 0.5, 1), quantity="Probability")
 
 
 class Mixture2pPage(Explorer):

@@ -71,7 +71,10 @@ class SdmPage(Explorer):
         ]
         top = self.steady("activation", roomy_top(signal.max(), (10, 30, 100)))
         summary = f"Activation is {signal.max():.2f} at the target and {signal[0]:.2f} opposite it."
-        title, axes = "The activation behind it", (feature.error_axis(""), Axis(0, top))
+        title, axes = (
+            "The activation behind it",
+            (feature.error_axis(""), Axis(0, top, quantity="Activation")),
+        )
         figure = Figure(title, *axes, marks, summary, PANEL_HEIGHT, width=560, legend=False)
         return {"activation": figure}
 

@@ -94,9 +94,10 @@ class TccPage(Explorer):
             f"The option {significant(error)} degrees from the target wins, with {height:.1f}."
         )
         title = f"Familiarity of the {OPTIONS} options on one trial"
-        axes = feature.error_axis(""), Axis(-3.5, top)
+        axes = feature.error_axis(""), Axis(-3.5, top, quantity="Familiarity")
         figure = Figure(title, *axes, marks, summary, PANEL_HEIGHT, width=560, legend=False)
-        return {"signals": figure}
+        trial = Points(x, signals, name="This trial")
+        return {"signals": figure._replace(table=lambda: [trial, *marks[1:]])}
 
     def facts(self) -> dict[str, Any]:
         return super().facts() | {"similarity": similarity}

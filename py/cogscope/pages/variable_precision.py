@@ -19,7 +19,7 @@ from cogscope.pages.explorer.weights import PANEL_HEIGHT
 from cogscope.pages.kit.page import View
 
 _PRECISION = Axis(0.01, 1000, "Precision J", (0.01, 0.1, 1, 10, 100, 1000), log=True)
-_DENSITY = Axis(1e-4, 10, ticks=(0.0001, 0.01, 1), log=True)
+_DENSITY = Axis(1e-4, 10, ticks=(0.0001, 0.01, 1), log=True, quantity="Density per radian")
 _LOGS = np.linspace(math.log(_PRECISION.low), math.log(_PRECISION.high), 90)
 _NEAR_MEAN = np.linspace(-4, 4, 41)
 # bmm's quadrature needs this many nodes for each unit of 1 / shape.
@@ -88,11 +88,14 @@ class VariablePrecisionPage(Explorer):
         marks: list[Mark] = [
             Area(x, 0, height, "purple", opacity=0.3),
             Line(x, height, "purple", "Relative frequency"),
-            Segments(mean, 0, mean, 1, "ink", "Mean", dash="dashed"),
+            Segments(mean, 0, mean, 1.05, "ink", "Mean", dash="dashed"),
             Text(mean, 1, "mean", "muted", "start", 16, 4, 12),
         ]
         summary = f"Precision has a mean of {self.mean:.2f} and an SD of {self.sd:.2f}."
-        axes = _PRECISION, Axis(0, 1.05, hidden=True)
+        axes = (
+            _PRECISION,
+            Axis(0, 1.05, hidden=True, quantity="Density of log J, as a share of its peak"),
+        )
         title = "Precision across trials"
         return Figure(title, *axes, marks, summary, PANEL_HEIGHT, width=272, legend=False)
 

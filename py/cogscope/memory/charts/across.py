@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.figures import Axis, Figure, Line, Mark, Points, Segments, categories, spanning
+from cogscope.figures import Axis, Figure, Line, Mark, Points, Rows, Segments, categories, spanning
 from cogscope.figures.palette import SERIES, SHAPES
 from cogscope.figures.tabular import true_minus
 from cogscope.figures.wording import significant
@@ -67,7 +67,29 @@ def across_figure(
     summary = _summary(means, suffix, alone)
     if len(design.series) > count:
         summary += f" Only the first {count} of {len(design.series)} conditions are drawn."
-    return Figure(title, x, y, [*people, *group], summary, 210, width=440)
+    heading = y._replace(quantity=title).heading
+    figure = Figure(title, x, y, [*people, *group], summary, 210, width=440)
+    return figure._replace(table=lambda: _table(design, measure, means, heading))
+
+
+def _table(design: Design, measure: Measure, means: list[Mean], heading: str) -> list[Rows]:
+    """Under their own set sizes and conditions: the figure shifts them so that all can be seen."""
+
+    def factors(keys: list[dict[str, Any]]) -> Rows:
+        return {spoken(name).capitalize(): [key[name] for key in keys] for name in keys[0]}
+
+    alone = len(design.people) == 1
+    own = {heading: measure.values}
+    _, own["low"], own["high"] = _own(measure, np.arange(len(design.keys)))
+    cells = {"series": "Estimate" if alone else "One participant"} | factors(design.keys) | own
+    if alone:
+        return [cells]
+    ends = np.array([(mean.mean, mean.low, mean.high) for mean in means]).T
+    group = {"series": "Geometric mean" if measure.log else "Mean"}
+    return [
+        group | factors([mean.key for mean in means]) | dict(zip(own, ends, strict=True)),
+        cells,
+    ]
 
 
 def _own(measure: Measure, cells: Array) -> tuple[Array, Array, Array]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cogscope.figures import Axis, Figure, Heatmap, Line, Mark, Points, spanning
+from cogscope.figures import Axis, Figure, Heatmap, Line, Mark, Points, Rows, spanning
 from cogscope.figures.scales import Scale
 from cogscope.figures.wording import significant
 from cogscope.memory.charts.errors import error_axis
@@ -31,6 +31,7 @@ class Surface(NamedTuple):
 
     figure: Figure
     names: list[str]
+    rows: list[Rows]  # the log-likelihoods themselves, which the figure turns into shades
 
     def at(self, values: Values, height: float) -> Figure:
         """With the user's own values marked. `height` is the log-likelihood there."""
@@ -38,7 +39,8 @@ class Surface(NamedTuple):
         x, y = values[self.names[0]], values[self.names[1]] if self.names[1:] else height
         x, y = within(x, figure.x), within(y, figure.y)
         yours = Points(x, y, "orange", "Yours", radius=6, outline="paper")
-        return figure._replace(marks=[*figure.marks, yours])
+        rows = [_rows("Yours", self.names, values, height), *self.rows]
+        return figure._replace(marks=[*figure.marks, yours], table=lambda: rows)
 
     def stepped(self, values: Values, key: str) -> list[float]:
         """The values after an arrow key has moved them by one cell of the surface."""
@@ -60,9 +62,8 @@ def surveying(
     names = [parameter.name for parameter in parameters]
     axes = [_axis(parameter, best[parameter.name]) for parameter in parameters]
     grids = np.meshgrid(*map(_middles, axes))
-    heights = yield from score(
-        {**best, **{n: g.ravel() for n, g in zip(names, grids, strict=True)}}
-    )
+    places = {**best, **{n: g.ravel() for n, g in zip(names, grids, strict=True)}}
+    heights = yield from score(places)
     yield Progress(1)
     peak_at = [within(best[name], axis) for name, axis in zip(names, axes, strict=True)]
     where = " and ".join(f"{name} {significant(best[name], 3)}" for name in names)
@@ -78,11 +79,16 @@ def surveying(
         reach = 1.5 * np.sort(drops[np.isfinite(drops)])[np.isfinite(drops).sum() // 2] + 3
         shades = np.maximum(1 - np.sqrt(drops / reach), 0) ** 1.5
         box = axes[0].low, axes[0].high, axes[1].low, axes[1].high
-        marks = [Heatmap(shades, *box, 1.15, "blue", "Shade (1 is the best fit)")]
+        marks = [Heatmap(shades, *box, 1.15, "blue", "Log-likelihood")]
     marks.append(Points(peak_at[0], peak_at[1], "ink", "Best", "cross", 6))
     title = "Likelihood (stronger blue fits better)" if names[1:] else "Log-likelihood"
     figure = Figure(title, axes[0], axes[1], marks, summary, 250, action="surface", pointer="drag")
-    return Surface(figure._replace(keys=tuple(_ARROWS)), names)
+    rows = [_rows("Best", names, best, peak), _rows("Surface", names, places, heights)]
+    return Surface(figure._replace(keys=tuple(_ARROWS)), names, rows)
+
+
+def _rows(series: str, names: list[str], values: Values, heights: Array | float) -> Rows:
+    return {"series": series} | {name: values[name] for name in names} | {"Log-likelihood": heights}
 
 
 def _axis(parameter: Parameter, best: float) -> Axis:
@@ -98,16 +104,22 @@ def _middles(axis: Axis) -> Array:
 
 
 def sources_figure(trials: Trials, shares: Array) -> Figure:
-    some = slice(None, None, 1 + trials.size // _MOST_POINTS)
-    x = trials.errors[some] * (trials.period / TURN)
-    marks = [
-        Points(x, own[some], colour, name, shape, 3, opacity=0.6)
+    x, step = trials.errors * (trials.period / TURN), 1 + trials.size // _MOST_POINTS
+    every = [
+        Points(x, own, colour, name, shape, 3, opacity=0.6)
         for (name, colour, shape), own in zip(SOURCES, shares.T, strict=True)
         if own.any()
     ]
+    marks = [points._replace(x=x[::step], y=np.asarray(points.y)[::step]) for points in every]
     target, swap, guess = shares.sum(axis=0)
     summary = f"About {target:.0f} target responses, {swap:.0f} swaps and {guess:.0f} guesses."
     y = Axis(0, 1, "Probability")
     return Figure(
-        "Where each response came from", error_axis(trials.period), y, marks, summary, 250
+        "Where each response came from",
+        error_axis(trials.period),
+        y,
+        marks,
+        summary,
+        250,
+        table=lambda: every,
     )

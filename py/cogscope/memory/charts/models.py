@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.figures import Figure, Mark, Points, Rects, categories, spanning
+from cogscope.figures import Figure, Mark, Points, Rects, Rows, categories, spanning
 from cogscope.memory.analysis.comparison import Comparison
 from cogscope.memory.analysis.design import Design
 from cogscope.memory.analysis.estimates import measures
@@ -42,4 +42,11 @@ def comparison_figure(comparison: Comparison) -> Figure:
     if len(models) > 1:
         summary += f" Next is {models[-2]}, {above[-2].sum():,.1f} higher."
     height = 70 + 28 * len(models)
-    return Figure(f"Models by {name}", x, categories(models), marks, summary, height)
+
+    def table() -> list[Rows]:
+        best_first, names = above[::-1], np.array(models[::-1])
+        means = {"series": "Mean", "Model": names, x.label: best_first.mean(axis=1)}
+        each = {"series": "One participant", "Model": names[:, None], x.label: best_first}
+        return [means, each | {"Participant": comparison.people}]
+
+    return Figure(f"Models by {name}", x, categories(models), marks, summary, height, table=table)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.figures import Axis, Figure, Line, Mark, Points, Segments, Text
+from cogscope.figures import Axis, Figure, Line, Mark, Points, Rows, Segments, Text
 from cogscope.figures.tabular import true_minus
 from cogscope.figures.wording import significant
 from cogscope.memory.reading.reader import Reading
@@ -82,7 +82,17 @@ def wheel(reading: Reading, trial: int) -> Figure:
         marks.append(Points(*_at(items, 1), "orange", "Non-targets", "diamond", 7))
     marks.append(Points(*_at(ends[1:], 1), "ink", "Response", "cross", 7))
     summary = " ".join(worked_steps(reading, trial))
-    return Figure("One trial on the wheel", _SQUARE, _SQUARE, marks, summary, 250, aspect=1)
+
+    def table() -> list[Rows]:
+        names = ["Target", *["Non-target"] * len(items), "Response"]
+        apart, scale = np.array([0, *offsets[~np.isnan(offsets)], error]), trials.period / TURN
+        angles = np.round((target + apart) * scale, 10) % trials.period
+        rows: Rows = {"series": names, "From the target (°)": np.round(wrap(apart) * scale, 10)}
+        return [rows if reading.targets is None else rows | {"On the wheel (°)": angles}]
+
+    return Figure(
+        "One trial on the wheel", _SQUARE, _SQUARE, marks, summary, 250, aspect=1, table=table
+    )
 
 
 def _at(angle: Array | float, radius: float) -> tuple[Any, Any]:

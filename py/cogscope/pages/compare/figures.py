@@ -49,5 +49,8 @@ def difference_figure(imitation: Imitation, feature: Feature, top: float) -> Fig
     summary = (
         f"The largest difference is {difference[worst]:z.3f}, at {significant(x[worst])} degrees."
     )
-    axes = feature.error_axis(""), Axis(-top, top, ticks=(-top, 0, top))
+    axes = (
+        feature.error_axis(""),
+        Axis(-top, top, ticks=(-top, 0, top), quantity=feature.density_label),
+    )
     return Figure("Imitator minus truth", *axes, marks, summary, 170, width=_WIDTH, legend=False)

@@ -69,4 +69,9 @@ def across_figure(title: str, axis: Axis, now: Series, start: Series, set_size: 
     heights = np.asarray(now[name])
     first, last = (f"{heights[end]:.{1 if axis.suffix else 2}f}{axis.suffix}" for end in (0, -1))
     summary = f"{name}: {first} with one item, and {last} with {LARGEST_SET}."
-    return Figure(title, _ACROSS, axis, marks, summary, 290, width=335)
+
+    def table() -> list[Mark]:
+        both = {**now, **{f"{name}, start values": start[name] for name in now}}
+        return [Line(_SIZES, heights, name=name) for name, heights in both.items()]
+
+    return Figure(title, _ACROSS, axis, marks, summary, 290, width=335, table=table)

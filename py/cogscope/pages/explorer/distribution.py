@@ -19,11 +19,12 @@ _EDGES = np.linspace(-180, 180, _BINS + 1)
 
 
 class Curve(NamedTuple):
-    """The components stacked on each other, from the bottom up."""
+    """The density of each component, and their sum."""
 
     errors: Array
     guess: float
-    with_non_targets: Array
+    non_targets: Array
+    target: Array
     density: Array
 
     @property
@@ -31,7 +32,7 @@ class Curve(NamedTuple):
         return float(self.density[np.abs(self.errors).argmin()])
 
     def degrees(self, feature: Feature) -> Array:
-        return self.errors * feature.degrees(1)
+        return np.round(self.errors * feature.degrees(1), 12)
 
 
 def grid_for(width: float, peaks: Sequence[float] = (0,)) -> Array:
@@ -46,8 +47,8 @@ def curve_of(model: Model, values: Values, display: Display) -> Curve:
     peaks = (0, *display.offsets) if model.swaps else (0,)
     x = grid_for(float(model.width(values, display.set_size)), peaks)
     target, non_targets, guess = model.components(values, x, display)
-    lower = guess + non_targets.sum(axis=0)
-    return Curve(x, float(guess[0]), lower, lower + target)
+    swaps = non_targets.sum(axis=0)
+    return Curve(x, float(guess[0]), swaps, target, guess + swaps + target)
 
 
 def bar_heights(errors: Array) -> Array:
@@ -62,8 +63,8 @@ def roomy_top(peak: float, rungs: Sequence[float] = (0.8, 1.5, 3, 6)) -> float:
 
 
 def component_marks(model: Model, curve: Curve, feature: Feature, shade: float) -> list[Mark]:
-    x, (_, guess, lower, density) = curve.degrees(feature), curve
-    marks: list[Mark] = [Area(x, lower, density, "blue", "Target", shade)]
+    x, guess, lower = curve.degrees(feature), curve.guess, curve.guess + curve.non_targets
+    marks: list[Mark] = [Area(x, lower, curve.density, "blue", "Target", shade)]
     if model.swaps:
         marks.append(Area(x, guess, lower, "orange", "Non-targets", shade))
     if model.guesses:
@@ -103,4 +104,13 @@ def distribution_figure(
         far = f"and {curve.density[0]:.3f} opposite it"
     summary = f"The density is {curve.at_target:.2f} at the target, {far}."
     axes = feature.error_axis(), Axis(0, top, feature.density_label)
-    return Figure("Predicted errors", *axes, marks, summary, 290, flattest=0.58, width=560)
+
+    def table() -> list[Mark]:
+        """Each component's own density, where the picture stacks them."""
+        own = {"Target": curve.target, "Non-targets": curve.non_targets, "Guessing": curve.guess}
+        x = curve.degrees(feature)
+        return [Line(x, own[m.name], name=m.name) if isinstance(m, Area) else m for m in marks]
+
+    return Figure(
+        "Predicted errors", *axes, marks, summary, 290, flattest=0.58, width=560, table=table
+    )

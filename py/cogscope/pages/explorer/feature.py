@@ -26,7 +26,7 @@ class Feature(NamedTuple):
     def error_axis(self, label: str = "Response error", ticks: int = 5) -> Axis:
         end = 180 * self.scale
         places = tuple(end * (2 * tick / (ticks - 1) - 1) for tick in range(ticks))
-        return Axis(-end, end, label, places, suffix="°")
+        return Axis(-end, end, label, places, suffix="°", quantity="Response error")
 
     @property
     def density_label(self) -> str:
@@ -35,6 +35,10 @@ class Feature(NamedTuple):
 
 COLOUR, ORIENTATION = Feature("colour", 1), Feature("orientation", 0.5)
 FEATURES = {feature.name: feature for feature in (COLOUR, ORIENTATION)}
+
+
+def item_names(count: int) -> list[str]:
+    return ["Target", *(f"Non-target {item}" for item in range(1, count))]
 
 
 def signed(degrees: float) -> float:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cogscope.figures import Axis, Figure, Mark, Rects, Segments, Text, categories
+from cogscope.figures import Axis, Figure, Mark, Rects, Rows, Segments, Text, categories
 from cogscope.memory.models import Model, Weights
+from cogscope.pages.explorer.feature import item_names
 
 PANEL_HEIGHT = 160  # of every figure in the row under the distribution
 _SHARES = Axis(0, 1.15, hidden=True)  # the bars carry their numbers, and need all the width
@@ -37,4 +38,11 @@ def weights_figure(model: Model, now: Weights, start: Weights, width: int) -> Fi
     swaps = f"Non-targets {others}. " if others else ""
     summary = f"Target {shares[0]:.2f}. {swaps}Guessing {shares[-1]:.2f}."
     axes = categories(names), _SHARES
-    return Figure("Weights", *axes, marks, summary, PANEL_HEIGHT, width=width, legend=False)
+
+    def table() -> list[Rows]:
+        sources = [*item_names(len(shares) - 1), "Guessing"]
+        return [{"series": sources, "Share of responses": shares, "At the start values": before}]
+
+    return Figure(
+        "Weights", *axes, marks, summary, PANEL_HEIGHT, width=width, legend=False, table=table
+    )

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
-from cogscope.figures import Axis, Figure, Handle, Mark, Ring
+from cogscope.figures import Axis, Figure, Handle, Mark, Ring, Rows
 from cogscope.pages.explorer.feature import (
     COLOUR,
     Feature,
     colour_at,
     item_marks,
+    item_names,
     signed,
     tilted_bars,
 )
@@ -60,7 +61,14 @@ def wheel_figure(feature: Feature, offsets: Sequence[float], height: int) -> Fig
         legend=False,
         action="move_colour",
         pointer="drag",
+        table=lambda: [{"series": item_names(len(x))} | offset_column(feature, offsets)],
     )
+
+
+def offset_column(feature: Feature, offsets: Sequence[float]) -> Rows:
+    """For a table with a row an item, the target first."""
+    heading = f"{feature.name.capitalize()} from the target (°)"
+    return {heading: [offset * feature.scale for offset in (0, *offsets)]}
 
 
 @cache

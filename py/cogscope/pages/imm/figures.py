@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cogscope.figures import Area, Axis, Figure, Handle, Line, Mark, Points, Segments
+from cogscope.figures import Area, Axis, Figure, Handle, Line, Mark, Points, Rows, Segments
 from cogscope.memory.models import Values
 from cogscope.memory.models.imm import activation
-from cogscope.pages.explorer.feature import Feature, item_marks
+from cogscope.pages.explorer.feature import Feature, item_marks, item_names
 from cogscope.pages.explorer.weights import PANEL_HEIGHT
-from cogscope.pages.explorer.wheel import on_circle
+from cogscope.pages.explorer.wheel import offset_column, on_circle
 from cogscope.pages.imm.places import OnCircle, Places
 
 _SQUARE = Axis(-1.2, 1.2, hidden=True)
@@ -35,6 +35,14 @@ def display_figure(
         said = f"{distance:.2f} from the target, at x {x[item]:z.2f}, y {y[item]:z.2f}"
         marks.append(Handle(x[item], y[item], str(item), label, round(distance, 2), (0, 4), said))
     listed = ", ".join(f"{distance:.2f}" for distance in distances)
+
+    def table() -> list[Rows]:
+        where: Rows = {"Across": x, "Up": y}
+        if isinstance(places, OnCircle):
+            where = {"Place, clockwise from the top (°)": places.numbers}
+        items = {"series": item_names(len(x)), "Distance from the target": (0, *distances)}
+        return [items | where | offset_column(feature, offsets)]
+
     return Figure(
         "Places",
         _SQUARE,
@@ -46,13 +54,19 @@ def display_figure(
         legend=False,
         action="move_place",
         pointer="drag",
+        table=table,
     )
+
+
+def _item_activations(values: Values, distances: Sequence[float]) -> list[float]:
+    # Without s, only the target has the cue's activation, even if another item shares its place.
+    others = activation(values, np.array(distances) + 1e-300).tolist()
+    return [values["c"] + values.get("a", 0), *others]
 
 
 def activation_marks(values: Values, distances: Sequence[float], colours: list[str]) -> list[Mark]:
     curve, general = activation(values, _DISTANCES), values.get("a", 0)
-    # Without s, only the target has the cue's activation, even if another item shares its place.
-    items = [values["c"] + general, *activation(values, np.array(distances) + 1e-300).tolist()]
+    items = _item_activations(values, distances)
     return [
         Area((0, math.pi), 0, general, "orange", "a", 0.25),
         Area(_DISTANCES, general, curve, "blue", "c", 0.25),
@@ -71,5 +85,16 @@ def activation_figure(
         f"Activation falls from {near:.2f} at the cue to {far:.2f} at the greatest distance. "
         f"The background is {values['b']:.2f}."
     )
-    axes = _DISTANCE, Axis(0, top)
-    return Figure("Activation", *axes, marks, summary, PANEL_HEIGHT - 22, width=230)
+    axes = _DISTANCE, Axis(0, top, quantity="Activation")
+
+    def table() -> list[Mark | Rows]:
+        names, general = item_names(len(distances) + 1), values.get("a", 0)
+        items = _item_activations(values, distances)
+        return [
+            {"series": names, _DISTANCE.heading: (0, *distances), "Activation": items},
+            {"series": ["a", "b"], "Activation": [general, values["b"]]},
+            Line(_DISTANCES, activation(values, _DISTANCES) - general, name="c"),
+            Line(_DISTANCES, activation(values, _DISTANCES), name="a and c together"),
+        ]
+
+    return Figure("Activation", *axes, marks, summary, PANEL_HEIGHT - 22, width=230, table=table)

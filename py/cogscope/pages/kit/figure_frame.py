@@ -1,6 +1,5 @@
 """The HTML around a figure: title, menu, grips, legend, summary and table."""
 
-import math
 from functools import lru_cache
 
 from cogscope.figures import Figure, Handle, legend
@@ -16,7 +15,9 @@ _MENU = {"table": "Show or hide the table", "svg": "Save SVG", "png": "Save PNG"
 
 def frame(name: str, figure: Figure, picture: str = Html("<canvas></canvas>")) -> Html:
     """Everything that stays as it is while the figure's numbers change."""
-    return _frame(name, figure._replace(marks=(), summary=""), legend.entries(figure), picture)
+    return _frame(
+        name, figure._replace(marks=(), summary="", table=None), legend.entries(figure), picture
+    )
 
 
 @lru_cache(maxsize=128)
@@ -61,14 +62,19 @@ def handles(figure: Figure, layout: Layout) -> Html:
 
 
 def values_table(figure: Figure) -> Html:
-    from cogscope.figures.values import figure_values
+    from cogscope.figures.values import figure_table
 
-    header, rows = figure_values(figure, _TABLE_ROWS)
-    return table(f"Values in “{figure.title}”", header, [[_cell(v) for v in row] for row in rows])
+    values, count = figure_table(figure, _TABLE_ROWS), len(figure_table(figure))
+    caption = f"Values in “{figure.title}”"
+    if len(values) < count:
+        caption += f": {len(values):,} of {count:,} rows. The CSV has them all."
+    return table(caption, values.columns, [[*map(_cell, row.values())] for row in values])
 
 
-def _cell(value: str | float) -> str:
-    return value if isinstance(value, str) else "" if math.isnan(value) else significant(value, 4)
+def _cell(value: str | float | None) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return significant(value, 4)
 
 
 def _handle(mark: Handle, layout: Layout) -> Html:

@@ -37,7 +37,7 @@ def series(design: Design, *parameters: int) -> list[Series]:
 
 def banded(x: ArrayLike, curve: Interval, style: Series) -> list[Mark]:
     return [
-        Area(x, curve.low, curve.high, style.colour, opacity=0.18),
+        Area(x, curve.low, curve.high, style.colour, style.name, 0.18),
         Line(x, curve.mean, style.colour),
         Points(x, curve.mean, style.colour, style.name, style.shape),
     ]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.figures import Axis, Figure, Line, Mark, Points, Segments, spanning
+from cogscope.figures import Axis, Figure, Line, Mark, Points, Rows, Segments, spanning
 from cogscope.figures.html import Html, h
 from cogscope.figures.tabular import number, table
 from cogscope.figures.wording import percent
@@ -74,7 +74,9 @@ def estimates_figure(study: Recovery, index: int) -> Figure:
     summary = (
         f"Estimates of {name} for {study.done:,} simulated people. The dashed line is the truth."
     )
-    return Figure(name, x, y, marks, summary, _HEIGHT, width=290, legend=len(styles) > 1)
+    columns = {f"True {name}": study.truths[:, :, index], f"Estimate of {name}": estimates}
+    figure = Figure(name, x, y, marks, summary, _HEIGHT, width=290, legend=len(styles) > 1)
+    return figure._replace(table=lambda: _people(styles, columns))
 
 
 def _trade_figure(study: Recovery, one: int, other: int) -> Figure:
@@ -88,7 +90,18 @@ def _trade_figure(study: Recovery, one: int, other: int) -> Figure:
     ]
     title = f"{names[one]} and {names[other]}"
     summary = f"Errors in {title}. Their correlation is in the table below."
-    return Figure(title, _across(x), y, marks, summary, _HEIGHT, width=290, legend=len(styles) > 1)
+    columns = {x.label: errors[..., one], y.label: errors[..., other]}
+    figure = Figure(title, _across(x), y, marks, summary, _HEIGHT, width=290)
+    return figure._replace(legend=len(styles) > 1, table=lambda: _people(styles, columns))
+
+
+def _people(styles: list[Series], columns: dict[str, Array]) -> list[Rows]:
+    """Each simulated person's own values, of which the figures hold the wildest at their edges."""
+    known = np.isfinite(sum(columns.values()))
+    return [
+        {"series": s.name} | {n: own[known[:, s.cell], s.cell] for n, own in columns.items()}
+        for s in styles
+    ]
 
 
 def _across(axis: Axis) -> Axis:

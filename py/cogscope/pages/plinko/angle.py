@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cogscope.figures import Area, Axis, Figure, Line, Mark, Points, Text
+from cogscope.figures import Area, Axis, Figure, Line, Mark, Points, Rows, Text
 from cogscope.figures.wording import equation, significant
 
 _QUARTER = np.linspace(0, math.pi / 2, 25)
@@ -21,6 +21,7 @@ def angle_figure(similarity: float | None, target: str) -> Figure:
         Line([0, 1], [0, 0], "ink", dash="dashed"),
         Text(0.5, 0, target, dy=13, size=12),
     ]
+    rows: Rows = {"series": target, "Angle (°)": 0, "Similarity": 1}
     lines = ["Draw some bars", "to see the angle."]
     summary = "There are no bars to compare yet."
     if similarity is not None:
@@ -34,6 +35,11 @@ def angle_figure(similarity: float | None, target: str) -> Figure:
             Points(x, y, "blue", "Your bars"),
             Text(x, y, "you", "blue", "start", 8, 2 + 8 * y**8, 12, True),
         ]
+        rows = {
+            "series": [target, "Your bars"],
+            "Angle (°)": [0, degrees],
+            "Similarity": [1, similarity],
+        }
         lines = [
             f"Angle {significant(round(degrees, 2))}°",
             equation("1 − {}/90", lambda a: 1 - a / 90, degrees),
@@ -43,4 +49,15 @@ def angle_figure(similarity: float | None, target: str) -> Figure:
     across_axis = Axis(-0.06, 2.94, "Along the truth", hidden=True)
     up = Axis(-0.22, 1.22, "Away from it", hidden=True)
     title = "Angular similarity"
-    return Figure(title, across_axis, up, marks, summary, 150, 1.44 / 3, 320, legend=False)
+    return Figure(
+        title,
+        across_axis,
+        up,
+        marks,
+        summary,
+        150,
+        1.44 / 3,
+        320,
+        legend=False,
+        table=lambda: [rows],
+    )

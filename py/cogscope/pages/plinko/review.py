@@ -89,7 +89,16 @@ class Review:
             f"{slot_name(protocol, run.balls[trial])}."
         )
         up = Axis(0, MAX_HEIGHT + 10, "Height", (0, 50, MAX_HEIGHT))
-        return Figure("Replay", slot_axis(protocol), up, marks, summary, 220)
+        ball = Points(run.balls[trial], np.nan, name=f"The next {noun}")  # it has no height
+        return Figure(
+            "Replay",
+            slot_axis(protocol),
+            up,
+            marks,
+            summary,
+            220,
+            table=lambda: [*marks[:-1], ball],
+        )
 
     def _race(self, chosen: Learner) -> Figure:
         trials = len(self._accuracy)

@@ -59,9 +59,9 @@ def sharing_figure(capacity: float, set_size: int, averaging: bool) -> Figure:
         *(Text(item, _ITEMS, count, dy=20, size=12) for item, count in enumerate(counts, 1)),
         Text((set_size + 1) / 2, _TOP, caption, "muted", dy=-13, size=12),
         Text((set_size + 1) / 2, _ITEMS, "Slots for each item", "muted", dy=38, size=12),
-        Points(range(1, set_size + 1), held, name="Slots", opacity=0),  # only for the table
     ]
     summary = f"{caption}. On average the items get {', '.join(counts)}."
     axes = Axis(0.5, set_size + 0.5, "Item", hidden=True), Axis(0, 1, "Slots", hidden=True)
     title = "One way to share the slots"
-    return Figure(title, *axes, marks, summary, PANEL_HEIGHT, width=374, legend=False)
+    figure = Figure(title, *axes, marks, summary, PANEL_HEIGHT, width=374, legend=False)
+    return figure._replace(table=lambda: [Points(range(1, set_size + 1), held, name="Slots held")])

@@ -45,10 +45,14 @@ class Blocks(Part):
     def computing(self) -> Job[None]:
         protocol, scores = self.cohort.protocol, self.earlier["scores"].smooth
         self.groups, self.maps = self.cohort.conditions(), self.earlier["medians"].maps
-        self.curves: dict[str, Curve] = {}
+        # Each block is smoothed alone, or the fall after a change would seem to begin before it.
+        self.curves: dict[str, list[Curve]] = {name: [] for name in self.maps}
         for name in self.maps:
-            own = scores[self.groups[name]]
-            self.curves[name] = yield from learning_curve(own, self.settings.band)
+            for span in protocol.spans:
+                job = learning_curve(
+                    scores[self.groups[name], span], self.settings.band, span.start + 1
+                )
+                self.curves[name].append((yield from job))
         titles = block_titles(protocol)
         finals = scores[:, [span.stop - 1 for span in protocol.spans]]
         for block, title in enumerate(titles):

@@ -16,7 +16,8 @@ from cogscope.plinko.run import Run
 def share_axis(*drawings: Array) -> Axis:
     """Room for these drawings once each is scaled to a total of 100%."""
     peak = max(float(normalised(drawing).max()) for drawing in drawings)
-    return Axis(0, nice_ceiling(100 * peak), "Share of the total", suffix="%")
+    label = "Share of the total"
+    return Axis(0, nice_ceiling(100 * peak), label, suffix="%", quantity=label)
 
 
 def share_bars(heights: Array, colour: str, name: str, opacity: float = 0.75) -> Mark:
@@ -105,8 +106,9 @@ def heat_figure(
     trials, slots = chances.shape
     # One spike would wash out all the rest, so the very highest cells share the deepest colour.
     top = top or heat_top(chances)
+    box = 0.5, trials + 0.5, 0.5, slots + 0.5
     marks: list[Mark] = [
-        Heatmap(chances.T, 0.5, trials + 0.5, 0.5, slots + 0.5, top, "blue", "Share of the bars"),
+        Heatmap(100 * chances.T, *box, 100 * top, "blue", "Share of the bars (%)"),
         *block_rules(protocol, trials, 0.5, slots + 0.5),
     ]
     if balls is not None:

@@ -17,6 +17,8 @@ def slot_axis(protocol: Protocol, width: float = 0) -> Axis:
     """
     slots = protocol.slots
     axis = Axis(0.5, slots + 0.5, protocol.quantity or "Slot")
+    if protocol.display != "balls":
+        axis = axis._replace(levels=tuple(slot_name(protocol, k) for k in range(1, slots + 1)))
     if protocol.display == "labels":
         letters = max(int((width / slots - 9) / LETTER), 4) if width else _LONGEST_TICK
         labels = tuple(_short(label, letters) for label in protocol.labels)

@@ -5,7 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cogscope.figures import Area, Axis, Figure, Line, Mark, Points, Segments, categories, spanning
+from cogscope.figures import (
+    Area,
+    Axis,
+    Figure,
+    Line,
+    Mark,
+    Points,
+    Rows,
+    Segments,
+    categories,
+    spanning,
+)
 from cogscope.figures.palette import SERIES
 from cogscope.figures.tabular import bounded
 from cogscope.figures.wording import counted
@@ -61,6 +72,18 @@ def spread_evenly(who: Array, most: int) -> Array:
     return who[np.linspace(0, len(who) - 1, most).round().astype(int)] if len(who) > most else who
 
 
+def person_rows(part: Part, series: str, who: Array) -> Rows:
+    """The first columns of a table about these people."""
+    return {"series": series, "Participant": np.array(part.cohort.names)[who]}
+
+
+def drawing_rows(part: Part, series: str, drawings: Array, who: Array) -> Rows:
+    across = slot_axis(part.cohort.protocol)
+    slots = across.read(np.arange(1, drawings.shape[1] + 1))
+    rows = person_rows(part, series, who[:, None])
+    return rows | {across.heading: slots, "Bar height": drawings[who]}
+
+
 def score_axis(part: Part, values: Array | None = None) -> Axis:
     """From 0 to 1, or the part of that which holds the values."""
     label = MEASURES[part.settings.measure].title
@@ -72,24 +95,29 @@ def score_axis(part: Part, values: Array | None = None) -> Axis:
 def curves_chart(
     part: Part,
     title: str,
-    curves: Mapping[str, Curve],
+    curves: Mapping[str, Curve | list[Curve]],
     colours: Sequence[str] = SERIES,
     width: int = HALF,
 ) -> Chart:
+    """A curve that is given as a list is drawn in pieces, which are not joined."""
     marks: list[Mark] = []
+    every: list[Curve] = []
     ends, shade = [], 0.16 if len(curves) < 3 else 0.09
-    for place, (name, curve) in enumerate(curves.items()):
-        if len(curve.trial) == 1:
-            marks.append(Points(curve.trial, curve.fit, colours[place], name, SHAPES[place]))
-        marks.append(Line(curve.trial, curve.fit, colours[place], name, 2.5, dash(place)))
-        if not np.isnan(curve.low).any():
-            marks.append(Area(curve.trial, curve.low, curve.high, colours[place], name, shade))
-        ends.append(f"{name} from {bounded(curve.fit[0])} to {bounded(curve.fit[-1])}")
+    for place, (name, whole) in enumerate(curves.items()):
+        pieces = whole if isinstance(whole, list) else [whole]
+        for curve in pieces:
+            if len(curve.trial) == 1:
+                marks.append(Points(curve.trial, curve.fit, colours[place], name, SHAPES[place]))
+            marks.append(Line(curve.trial, curve.fit, colours[place], name, 2.5, dash(place)))
+            if not np.isnan(curve.low).any():
+                marks.append(Area(curve.trial, curve.low, curve.high, colours[place], name, shade))
+        ends.append(f"{name} from {bounded(pieces[0].fit[0])} to {bounded(pieces[-1].fit[-1])}")
+        every += pieces
     # The band of two or three people can fill the whole scale, so it may run off the axis.
-    fits = np.concatenate([curve.fit for curve in curves.values()])
-    bands = np.concatenate([side for curve in curves.values() for side in curve[1:]])
+    fits = np.concatenate([curve.fit for curve in every])
+    bands = np.concatenate([side for curve in every for side in curve[1:]])
     up = score_axis(part, np.clip(bands, fits.min() - 0.12, fits.max() + 0.12))
-    across = trial_axis(int(max(curve.trial[-1] for curve in curves.values())))
+    across = trial_axis(int(max(curve.trial[-1] for curve in every)))
     summary = f"Mean similarity over the trials, with 95% bands: {'; '.join(ends)}."
     return Chart(Figure(title, across, up, marks, summary, HEIGHT, width=width))
 
@@ -111,7 +139,11 @@ def overlay_chart(part: Part, title: str, drawings: Array, who: Array, tint: str
     )
     up = Axis(0, MAX_HEIGHT, "Bar height", (0, 50, 100))
     figure = Figure(f"{title}, n = {len(who):,}", slot_axis(protocol), up, marks, summary, 200)
-    return Chart(figure._replace(width=THIRD), shown, slots, drawings[shown])
+
+    def table() -> list[Mark | Rows]:
+        return [marks[1], drawing_rows(part, "One person", drawings, who)]
+
+    return Chart(figure._replace(width=THIRD, table=table), shown, slots, drawings[shown])
 
 
 def dots_chart(
@@ -136,10 +168,22 @@ def dots_chart(
     marks.append(Segments(beside, low, beside, high, "ink", "95% interval", 2))
     listed = "; ".join(f"{name} {bounded(mean)}" for name, mean in zip(scores, means, strict=True))
     summary = f"One dot a person. Means: {listed}."
-    axes = categories(list(scores)), score_axis(part)
-    figure = Figure(title, *axes, marks, summary, HEIGHT, width=THIRD)
+    across, up = categories(list(scores), quantity="Column"), score_axis(part)
+
+    def table() -> list[Rows]:
+        rows = [
+            {"series": "Mean", "Column": [*scores], up.heading: means, "low": low, "high": high}
+        ]
+        return rows + [
+            person_rows(part, "One person", who) | {"Column": name, up.heading: values}
+            for who, (name, values) in zip(groups, scores.items(), strict=True)
+        ]
+
+    figure = Figure(title, across, up, marks, summary, HEIGHT, width=THIRD, table=table)
     return Chart(figure, *map(np.concatenate, (groups, xs, list(scores.values()))))
 
 
 def with_marks(chart: Chart, below: Sequence[Mark] = (), above: Sequence[Mark] = ()) -> Chart:
-    return chart.changed(marks=[*below, *chart.figure.marks, *above])
+    marks, stated = chart.figure.marks, chart.figure.table
+    table = (lambda: [*stated(), *below, *above]) if stated else None
+    return chart.changed(marks=[*below, *marks, *above], table=table)

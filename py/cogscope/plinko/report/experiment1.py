@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cogscope.figures import Axis, Figure, Line, Mark, Points, Segments, Text, spanning
+from cogscope.figures import Axis, Figure, Line, Mark, Points, Rows, Segments, Text, spanning
 from cogscope.figures.tabular import bounded
 from cogscope.numerics.arrays import Array
 from cogscope.plinko.analyses.learning import Learning
@@ -197,5 +197,22 @@ def _dendrogram(part: Shapes) -> Chart:
     sizes = ", ".join(str(len(who)) for who in list(part.groups.values())[:20])
     summary = f"A tree of {n:,} priors. The sizes of its clusters: {sizes or 'none'}."
     across = Axis(-1, n, "Priors, by cluster", ticks=())
-    figure = Figure("The tree of shapes", across, up, marks, summary, _LOW, width=charts.HALF)
+
+    def table() -> list[Rows]:
+        """The priors from left to right, then the joins from the lowest up."""
+
+        def node(number: int) -> str:
+            return part.cohort.names[-number - 1] if number < 0 else f"Join {number}"
+
+        clusters = [cluster or None for cluster in labels[order].tolist()]
+        joins: Rows = {"series": [f"Join {step}" for step in range(1, n)], up.heading: heights}
+        joins |= {
+            side: [node(pair[k]) for pair in tree.merges]
+            for k, side in enumerate(("Left", "Right"))
+        }
+        return [charts.person_rows(part, "Prior", order) | {"Cluster": clusters}, joins]
+
+    figure = Figure(
+        "The tree of shapes", across, up, marks, summary, _LOW, width=charts.HALF, table=table
+    )
     return Chart(figure, order, np.arange(n), np.zeros(n))

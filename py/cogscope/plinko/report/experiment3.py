@@ -4,7 +4,19 @@ import math
 
 import numpy as np
 
-from cogscope.figures import Area, Axis, Figure, Line, Mark, Points, Segments, Text, bars, spanning
+from cogscope.figures import (
+    Area,
+    Axis,
+    Figure,
+    Line,
+    Mark,
+    Points,
+    Rows,
+    Segments,
+    Text,
+    bars,
+    spanning,
+)
 from cogscope.figures.tabular import bounded
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import regression_band
@@ -185,9 +197,9 @@ def _with_confidence(part: Reliability) -> Chart:
     marks.append(Points(x, y, "blue", "One person", radius=3.2, opacity=0.7))
     axes = Axis(0, 1, "Confidence in the prior"), charts.score_axis(part)
     summary = f"Reliability against confidence, for {count(len(who))}. {part.findings[-1].apa}"
-    return Chart(
-        Figure("C. Against confidence", *axes, marks, summary, HEIGHT, width=THIRD), who, x, y
-    )
+    people = charts.person_rows(part, "One person", who) | {axes[0].heading: x, axes[1].heading: y}
+    figure = Figure("C. Against confidence", *axes, marks, summary, HEIGHT, width=THIRD)
+    return Chart(figure._replace(table=lambda: [people, *marks[:-1]]), who, x, y)
 
 
 def _grid(part: Pairs, title: str, everyone: Array) -> Chart:
@@ -221,5 +233,17 @@ def _grid(part: Pairs, title: str, everyone: Array) -> Chart:
     )
     axes = Axis(0, across, hidden=True), Axis(0, down, hidden=True)
     title, height = f"{title}, n = {len(everyone):,}{shown}", down * (76 if across == 5 else 54)
-    figure = Figure(title, *axes, marks, summary, height, width=HALF)
+
+    def table() -> list[Rows]:
+        alike = {
+            charts.score_axis(part).heading: part.own[everyone],
+            "Same shape cluster": np.where(part.same[everyone], "yes", "no"),
+        }
+        return [
+            charts.person_rows(part, "Both priors", everyone) | alike,
+            charts.drawing_rows(part, "First prior", first_priors(part.cohort), everyone),
+            charts.drawing_rows(part, "Second prior", part.cohort.priors, everyone),
+        ]
+
+    figure = Figure(title, *axes, marks, summary, height, width=HALF, table=table)
     return Chart(figure, who, left + 0.5, floor + 0.44)

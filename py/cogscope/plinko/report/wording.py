@@ -18,7 +18,8 @@ def method(analysis: Analysis) -> str:
         band = "the paper’s 95% band, which treats a person’s trials as independent"
     text = (
         f"{measure.title} = {measure.formula}. {measure.meaning} Curves are loess with {band}; "
-        f"with under {FEWEST_TRIALS} trials they are trial means with t intervals."
+        f"each block has its own, and with under {FEWEST_TRIALS} trials they are trial means "
+        "with t intervals."
     )
     if cohort.paper:
         text += f" The published results are from {PEOPLE[cohort.paper]} people"
