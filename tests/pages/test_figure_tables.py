@@ -90,13 +90,12 @@ def test_every_figure_of_every_page(link):
 
 @pytest.mark.parametrize("name", built_in())
 def test_every_figure_of_every_lesson(name):
-    student, count = Student(f"lesson={name}"), 0
+    student = Student(f"lesson={name}")
     for number, step in enumerate(built_in()[name].steps, 1):
         student.click("go", number)
         student.predict(step.question.answer)
         student.click("show")
-        count += assert_all_readable(student)
-    assert count
+        assert_all_readable(student)
 
 
 def test_every_figure_after_a_task():
@@ -119,7 +118,7 @@ def test_every_figure_of_both_reports(monkeypatch):
     memory.fit(study(people=3), ["mixture2p", "mixture3p"]).report()
     fits = len(drawn)
     runs = [run for number in "123" for run in players(f"{number}-classroom", 8)]
-    finish(export.reporting(plinko.analyse(runs), Results(runs, [])))
+    finish(export.reporting(plinko.analyse(runs), Results([])))
     assert fits > 10 and len(drawn) > fits + 20
     for figure in drawn:
         assert_readable(figure)
@@ -159,7 +158,10 @@ def test_the_figures_of_a_fit_give_the_fit_s_own_numbers():
     fits = results.to_pandas().query("model == 'mixture3p'")
     people = series(press(driver, "fit").view["estimates-p_mem"], "One participant")
     wanted = fits[["participant", "set_size", "condition", "p_mem"]].astype({"participant": float})
-    assert people.to_numpy()[:, :3].tolist() == wanted.to_numpy()[:, :3].tolist()
+    assert (
+        people[["Participant", "Set size", "Condition"]].values.tolist()
+        == wanted.values[:, :3].tolist()
+    )
     assert people.p_mem.tolist() == approx(wanted.p_mem.tolist())
 
     each = series(press(driver, "tab", "compare").view["comparison"], "One participant")

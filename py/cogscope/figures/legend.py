@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 def entries(figure: Figure) -> tuple[Entry, ...]:
     found: dict[str, Entry] = {}
     box = "M3 2h16v10h-16z"
-    named = [mark for mark in figure.marks if figure.legend and getattr(mark, "name", "")]
+    named = [mark for mark in figure.marks if getattr(mark, "name", "")] if figure.legend else []
     # A band goes by the sample of the curve or points that it belongs to.
     curves = {mark.name for mark in named if isinstance(mark, Line | Points)}
     for mark in named:

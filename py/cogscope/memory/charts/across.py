@@ -1,5 +1,6 @@
 """One measure across set size and condition: every participant, and the group's mean."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -75,7 +76,7 @@ def across_figure(
 def _table(design: Design, measure: Measure, means: list[Mean], heading: str) -> list[Rows]:
     """Under their own set sizes and conditions: the figure shifts them so that all can be seen."""
 
-    def factors(keys: list[dict[str, Any]]) -> Rows:
+    def factors(keys: Sequence[Mapping[str, Any]]) -> Rows:
         return {spoken(name).capitalize(): [key[name] for key in keys] for name in keys[0]}
 
     alone = len(design.people) == 1

@@ -107,8 +107,8 @@ def distribution_figure(
 
     def table() -> list[Mark]:
         """Each component's own density, where the picture stacks them."""
-        own = {"Target": curve.target, "Non-targets": curve.non_targets, "Guessing": curve.guess}
-        x = curve.degrees(feature)
+        x, floor = curve.degrees(feature), np.array(curve.guess)
+        own = {"Target": curve.target, "Non-targets": curve.non_targets, "Guessing": floor}
         return [Line(x, own[m.name], name=m.name) if isinstance(m, Area) else m for m in marks]
 
     return Figure(
