@@ -110,7 +110,7 @@ def test_the_report_on_bays_s_data_ranks_as_the_screen_does(visit, reference):
     for criterion in ("AIC", "AICc", "BIC"):
         tab.wait_for_timeout(_PAUSE)
         press(tab, "Compare")
-        tab.locator(".choices").get_by_text(criterion, exact=True).click(delay=80)
+        tab.get_by_label(criterion, exact=True).click(delay=80)
         expect(tab.locator("#slot-pane")).to_contain_text(f"Best by {criterion} for")
         tables = tab.locator("#slot-pane table").evaluate_all("all => all.map(t => t.outerHTML)")
         summary = tab.locator("#slot-comparison .summary")

@@ -155,6 +155,9 @@ def test_the_figures_of_a_fit_give_the_fit_s_own_numbers():
         (trials.target % 360 == worked.Target) & (trials.response % 360 == worked.Response)
     ).any()
 
+    bars = series(driver.view["errors"], "Responses").to_numpy().T
+    assert bars[1].sum() * np.diff(bars[0]).mean() == approx(100)
+
     fits = results.to_pandas().query("model == 'mixture3p'")
     people = series(press(driver, "fit").view["estimates-p_mem"], "One participant")
     wanted = fits[["participant", "set_size", "condition", "p_mem"]].astype({"participant": float})

@@ -39,6 +39,7 @@ def _merged(figure: Figure) -> list[Columns]:
         same = (old for old in parts if all(old[n] == new[n] for n in old.keys() & new.keys()))
         if old := next(same, None):
             old |= new
+            old |= {end: old.pop(end) for end in ("low", "high") if end in old}  # after the value
         else:
             parts.append(new)
     return parts

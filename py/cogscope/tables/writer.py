@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cogscope.errors import InputError
+from cogscope.errors import InputError, Option
 from cogscope.tables.ownership import RECORD, Digests, read_record, record_bytes, sha256, unedited
 
 Change = tuple[Path, bytes | None]  # a file, and its new content or None to delete it
@@ -80,8 +80,9 @@ class Writer(NamedTuple):
             raise InputError(
                 f"In {folder}, {', '.join(taken[:_MOST_NAMED])}{more} would be overwritten. "
                 f"{'They were' if taken[1:] else 'It was'} edited, or not recorded as written by "
-                f"cogscope {self.command}. Choose another folder, or use --overwrite "
-                "(in Python, overwrite=True)."
+                f"cogscope {self.command}. Choose another folder, or use ",
+                Option("overwrite", True),
+                ".",
             )
 
 

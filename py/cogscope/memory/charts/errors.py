@@ -1,5 +1,6 @@
 """Histograms of the errors, around the target and around the non-targets, with fitted curves."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Histogram(NamedTuple):
 
     figure: Figure
     period: float
+    bins: list[Mark]  # for the table: each once, though one may be drawn at both ends
 
     def curve(self, densities: Array, colour: str, name: str, dash: str = "solid") -> Line:
         scale = self.period / TURN
@@ -30,7 +32,9 @@ class Histogram(NamedTuple):
     def under(self, curves: list[Line], *, steady: bool = False) -> Figure:
         """The axis grows to hold the curves, unless it must hold still during a drag."""
         responses, *baseline = self.figure.marks
-        figure = self.figure._replace(marks=[responses, *curves, *baseline])
+        figure = self.figure._replace(
+            marks=[responses, *curves, *baseline], table=lambda: [*self.bins, *curves]
+        )
         if steady or not curves:
             return figure
         top = min(max(np.max(curve.y) for curve in curves), 2 * figure.y.high)
@@ -86,4 +90,9 @@ def _histogram(
         marks.append(Line(centres * scale, level, "ink", "Chance", 1.5, "dotted"))
     y = Axis(0, nice_ceiling(1.08 * heights.max()), "% of responses per degree")
     figure = Figure(title, error_axis(trials.period, label), y, marks, summary, 250, width=480)
-    return Histogram(figure, trials.period)
+    once = np.abs(centres - 1e-9) < math.pi
+    x = np.round(centres[once] * scale, 10)
+    rows: list[Mark] = [Line(x, heights[once], name="Responses")]
+    if baseline:
+        rows.append(Line(x, level[once], name="Chance"))
+    return Histogram(figure._replace(table=lambda: rows), trials.period, rows)

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cogscope.errors import worded
-from cogscope.memory.reading.options import as_label
 from cogscope.figures.html import Child, Html, h
 from cogscope.memory.analysis.study import Study
 from cogscope.memory.analysis.summaries import Summaries, summarising
 from cogscope.memory.fitting.fits import unsupported
+from cogscope.memory.reading.options import as_label
 from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import STANDARD_GROUPS
 from cogscope.numerics.jobs import Job
@@ -41,7 +41,6 @@ class Desk(Page, ABC):
         self.files: Files | None = None
         self.names: list[str] = []  # of the files as they were given
         self.reading: Reading | None = None
-        self.fault = ""  # why there is no reading
         self.changed = ""  # the control of the reading that was used last
         self.study: Study | None = None
         self.wanted = False  # a fit of this reading has been asked for
