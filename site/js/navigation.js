@@ -1,6 +1,7 @@
 // Links. On a host the next page replaces this one in place, and Python keeps running.
 import { acceptAddress, anchor, shown, writeAddress } from "./address.js";
 import { canFetch, manifest } from "./assets.js";
+import { checkOffline } from "./offline.js";
 import { leavePage, openPage, page, prepare } from "./session.js";
 import { fail, showState } from "./status.js";
 
@@ -88,6 +89,7 @@ async function swap(address, isNew) {
   }
   if (isNew) history.pushState(null, "", address);
   acceptAddress();
+  checkOffline();
   document.title = next.title;
   for (const id of ["masthead", "page"]) document.getElementById(id).replaceWith(next.getElementById(id));
   const top = isNew ? 0 : (scrolled.get(address) ?? 0);

@@ -8,7 +8,8 @@ const PATIENCE = 3000; // ms before a slow host counts as none
 const { scope } = registration;
 const PREFIX = `cogscope ${scope} `;
 
-addEventListener("install", (event) => event.waitUntil(install()));
+addEventListener("install", (event) => event.waitUntil(fill()));
+addEventListener("message", (event) => event.waitUntil(refill(event.ports[0])));
 addEventListener("activate", (event) => event.waitUntil(activate()));
 addEventListener("fetch", (event) => {
   const { request } = event;
@@ -20,7 +21,23 @@ addEventListener("fetch", (event) => {
   else if (path.startsWith("assets/")) event.respondWith(kept(path).then((copy) => copy ?? fetch(request)));
 });
 
-async function install() {
+// Tells a page whether the copy is whole, and again once it has been mended.
+let filling;
+async function refill(port) {
+  if (await isWhole()) return port.postMessage(true);
+  port.postMessage(false);
+  filling ??= fill().catch(() => {}).finally(() => (filling = null));
+  await filling;
+  port.postMessage(await isWhole());
+}
+
+async function isWhole() {
+  const options = { cacheName: PREFIX + version, ignoreVary: true };
+  const copies = await Promise.all([...Object.keys(assets), ...pages].map((path) => caches.match(path, options)));
+  return copies.every(Boolean);
+}
+
+async function fill() {
   const cache = await caches.open(PREFIX + version);
   for (const [path, integrity] of Object.entries(assets)) {
     const get = (cache) => fetch(path, { integrity, cache });

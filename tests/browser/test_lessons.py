@@ -95,3 +95,39 @@ def test_a_lecturers_own_lesson_runs_in_the_site_that_is_built_with_it(visit, tm
         tab.get_by_label("K slider").press("End")
         press(tab, "Check")
         expect(tab.locator("#verdict")).to_have_text("Your estimate was close.")
+
+
+def test_typed_and_moved_things_outlast_a_reload_and_another_lessons_deletion(visit):
+    def click(name):
+        tab.wait_for_timeout(600)  # a person reads the screen first
+        tab.get_by_role("button", name=name, exact=True).click(delay=80)
+
+    def reload():
+        tab.reload()
+        ready(tab)
+
+    tab = visit("lessons.html#lesson=precision-or-guessing&step=2")
+    first = tab.url
+    tab.get_by_label("Your estimate").press_sequentially("85.5", delay=120)
+    reload()
+    expect(tab.get_by_label("Your estimate")).to_have_value("85.5")
+    click("Lock in my prediction")
+    box = tab.locator(".work [name=p_mem]")
+    box.select_text()
+    box.press_sequentially("0.35", delay=120)
+    reload()
+    expect(box).to_have_value("0.35")
+    tab.locator(".work [type=range]").press("End")
+    expect(box).to_have_value("1")
+    reload()
+    expect(box).to_have_value("1")
+    click("Answers")
+    expect(tab.locator(".lesson-answers")).to_contain_text("You predicted: 85.5°")
+    tab.locator("#lesson-name").press_sequentially("Sam", delay=120)
+
+    tab.goto(first.replace("precision-or-guessing", "swaps"))
+    for name in ("Answers", "Delete my answers", "Delete"):
+        click(name)
+    tab.goto(first)
+    click("Answers")
+    expect(tab.locator("#lesson-name")).to_have_value("Sam")

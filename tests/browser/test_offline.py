@@ -150,3 +150,28 @@ def test_a_half_published_version_is_not_kept(first_visit, host, site, fault):
     tab.goto(host.address + "fit.html")
     ready(tab)
     expect(tab.locator("footer")).not_to_contain_text("Later.")
+
+
+@pytest.mark.parametrize("way", ["reload", "link"])
+def test_a_cleared_copy_is_not_claimed_and_is_filled_again(first_visit, host, way):
+    tab = first_visit("index.html")
+    expect(tab.locator("html")).to_have_attribute("data-offline", "ready")
+    tab.evaluate(
+        "async () => { for (const name of await caches.keys()) await caches.delete(name) }"
+    )
+    whole = host.files
+    host.files = {path: content for path, content in whole.items() if path != "notices.txt"}
+    if way == "reload":
+        tab.goto(host.address + "about.html")
+    else:
+        tab.get_by_role("link", name="About and privacy").click(delay=80)
+    until(tab, "await caches.match('about.html')")
+    expect(tab.get_by_text("This browser has a copy.")).to_be_hidden()
+
+    host.files = whole
+    tab.goto(host.address + "about.html")
+    until(tab, "document.documentElement.dataset.offline")
+    expect(tab.get_by_text("This browser has a copy.")).to_be_visible()
+    host.down = True
+    tab.goto(host.address + "tcc.html")
+    ready(tab)

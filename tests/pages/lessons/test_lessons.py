@@ -183,7 +183,8 @@ def test_no_prediction_is_no_way_forward(step, typed):
     student.predict(typed)
     assert "A guess is fine" in student.text()
     student.click("show")
-    assert "The model says" not in student.text() and not student.page.host.storage.keys()
+    assert "The model says" not in student.text()
+    assert not any(row["prediction"] or row["outcome"] for row in student.rows())
 
 
 def test_a_figure_that_its_own_page_draws_lazily_follows_a_drag():
@@ -225,7 +226,7 @@ def test_a_damaged_answer_is_asked_again(damage):
     student = Student(f"{FIRST}&step=1")
     student.predict(1)
     storage = student.page.host.storage
-    (key,) = storage.keys()
+    key = min(storage.keys(), key=len)
     storage.set(key, f"{storage.get(key)[:-1]}, {damage}}}" if ":" in damage else damage)
     assert "Lock in my prediction" in Student(f"{FIRST}&step=1", student.page.host).text()
 

@@ -12,6 +12,7 @@ VERSION = 1
 LONGEST_WORDS = 5_000
 _PREFIX = "cogscope.lesson."
 _NAME = f"{_PREFIX}name"
+_WORK = ".work"
 _OUTCOMES = ("", "reached", "shown")
 
 
@@ -20,6 +21,14 @@ class Answer(NamedTuple):
     outcome: str = ""  # of the try: reached by the student, or shown on request
     settings: str = ""  # what the controls were left at, as in a link
     words: str = ""
+
+
+class Work(NamedTuple):
+    """An open step as the student left it. None of it is handed in."""
+
+    draft: str = ""  # the prediction, before it is locked in
+    settings: str = ""  # as in a link
+    drawing: str = ""  # what the student drew by hand, in the exhibit's own form
 
 
 class Answers:
@@ -54,14 +63,34 @@ class Answers:
         answer = self.to(lesson, step)._asdict() | changes
         self._set(_key(lesson, step), json.dumps({"version": VERSION, **answer}))
 
+    def work(self, lesson: Lesson, step: Step) -> Work:
+        try:
+            saved = json.loads(self._storage.get(_key(lesson, step) + _WORK) or "")
+            work = Work._make(saved[name] for name in Work._fields)
+            if saved["version"] == VERSION and all(isinstance(text, str) for text in work):
+                return work
+        except (ValueError, TypeError, KeyError):
+            pass
+        return Work(settings=self.to(lesson, step).settings)
+
+    def keep_work(self, lesson: Lesson, step: Step, work: Work) -> None:
+        """Work is quickly done again, so a refusal to keep it is no cause for a warning."""
+        key = _key(lesson, step) + _WORK
+        if not self._storage.set(key, json.dumps({"version": VERSION, **work._asdict()})):
+            self._storage.remove(key)
+
     def done(self, lesson: Lesson) -> int:
         return sum(bool(self.to(lesson, step).outcome) for step in lesson.steps)
 
     def forget(self, lesson: Lesson) -> None:
-        for key in [*self._storage.keys(), *self._unsaved]:
-            if key == _NAME or key.startswith(f"{_PREFIX}{lesson.name}."):
-                self._storage.remove(key)
-                self._unsaved.pop(key, None)
+        """The name belongs to every lesson, so it goes only with the last answer."""
+        keys = {key for key in [*self._storage.keys(), *self._unsaved] if key.startswith(_PREFIX)}
+        doomed = {key for key in keys if key.startswith(f"{_PREFIX}{lesson.name}.")}
+        if all(key == _NAME or key.endswith(_WORK) for key in keys - doomed):
+            doomed.add(_NAME)
+        for key in doomed:
+            self._storage.remove(key)
+            self._unsaved.pop(key, None)
 
     def table(self, lesson: Lesson) -> Table:
         rows = []

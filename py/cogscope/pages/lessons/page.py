@@ -9,7 +9,7 @@ from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
 from cogscope.pages.lessons import step_view, views
-from cogscope.pages.lessons.answers import LONGEST_WORDS, Answer, Answers
+from cogscope.pages.lessons.answers import LONGEST_WORDS, Answer, Answers, Work
 from cogscope.pages.lessons.lesson import Lesson, from_json
 from cogscope.pages.lessons.views import END
 from cogscope.pages.lessons.visit import Visit, unmet
@@ -96,6 +96,7 @@ class LessonsPage(Page):
         if event.action == "frame" and changed is not None:
             return self._on_screen(changed)
         visit.problem = ""
+        self._keep_work()
         if changed is None:
             return None
         return self._on_screen(changed) | step_view.live_slots(visit, self._answer)
@@ -118,6 +119,7 @@ class LessonsPage(Page):
     def on_lesson_draft(self, event: Event) -> View:
         if self.visit:
             self.visit.draft = event.value
+            self._keep_work()
         return {}
 
     def on_lesson_predict(self, event: Event) -> None:
@@ -144,10 +146,12 @@ class LessonsPage(Page):
         visit = self._restart()
         visit.exhibit.put(visit.step.solution)
         self._follow()
+        self._keep_work()
         self._finish("shown")
 
     def on_lesson_restart(self, event: Event) -> None:
         self._restart()
+        self._keep_work()
 
     def on_lesson_words(self, event: Event) -> View:
         if self.visit and self.visit.step.key == event.name:
@@ -184,7 +188,7 @@ class LessonsPage(Page):
         self.place = place
         if step := steps.get(place):
             self._answer = self.answers.to(self.lesson, step)
-            self.visit = Visit(step, self.host, self.widths, self._answer.settings)
+            self.visit = Visit(step, self.host, self.widths, self.answers.work(self.lesson, step))
             self._follow()
 
     def _open_step(self) -> tuple[Lesson, Visit]:
@@ -194,7 +198,7 @@ class LessonsPage(Page):
 
     def _restart(self) -> Visit:
         self.cancel()
-        self.visit = Visit(self._open_step()[1].step, self.host, self.widths)
+        self.visit = Visit(self._open_step()[1].step, self.host, self.widths, Work())
         self._follow()
         return self.visit
 
@@ -210,6 +214,10 @@ class LessonsPage(Page):
         self.answers.change(lesson, visit.step, **changes)
         self.dragging = False
         self.host.guard_leaving(not self.answers.safe)
+
+    def _keep_work(self) -> None:
+        lesson, visit = self._open_step()
+        self.answers.keep_work(lesson, visit.step, visit.work)
 
     def _follow(self) -> None:
         """Pass on the guest's wish for frames and for time to work."""

@@ -68,9 +68,11 @@ def ending(lesson: Lesson, answers: Answers, forgetting: bool) -> Html:
     for number, step in enumerate(lesson.steps, 1):
         answer, question = answers.to(lesson, step), step.question
         said: Child = button("Do this step", "lesson_go", number, "quiet")
-        if answer.outcome and answer.prediction is not None:
-            said = ["You predicted: ", question.said(answer.prediction).html, h("br")]
-            said += ["The model says: ", question.truth.html]
+        if answer.prediction is not None:
+            rest: Child = button("Finish this step", "lesson_go", number, "quiet")
+            if answer.outcome:
+                rest = ["The model says: ", question.truth.html]
+            said = ["You predicted: ", question.said(answer.prediction).html, h("br"), rest]
         words = h("blockquote", answer.words) if answer.words.strip() else None
         items.append(h("li", h("strong", step.title), h("p", said), words))
     name = h("input", type="text", id="lesson-name", value=answers.name, **_NAME_FIELD)

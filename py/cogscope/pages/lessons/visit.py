@@ -8,6 +8,7 @@ from cogscope.errors import InputError
 from cogscope.numerics.parameter import Parameter
 from cogscope.pages.kit.fragment import read_fragment, write_fragment
 from cogscope.pages.kit.host import Host
+from cogscope.pages.lessons.answers import Work
 from cogscope.pages.lessons.exhibits import make_exhibit
 from cogscope.pages.lessons.exhibits.base import Exhibit
 from cogscope.pages.lessons.lesson import Goal, Step
@@ -17,26 +18,30 @@ _SLACK = 1e-9
 
 
 class Visit:
-    def __init__(self, step: Step, host: Host, widths: dict[str, float], saved: str = "") -> None:
+    def __init__(self, step: Step, host: Host, widths: dict[str, float], work: Work) -> None:
         self.step = step
         self.exhibit = make_exhibit(step.setup.page, step.setup.settings, host)
         self.exhibit.page.widths = widths
-        self.draft = ""  # the prediction, until it is handed in
+        self.draft = work.draft  # the prediction, until it is handed in
         self.problem = ""  # with the prediction, or with the last check
-        if saved:
-            # Saved values only spare the student some dragging, so unusable ones are let go.
-            with suppress(InputError):
-                self.exhibit.put(read_fragment(saved))
+        self._start = dict(self.exhibit.page.state)
+        # Saved values only spare the student some dragging, so unusable ones are let go.
+        with suppress(InputError):
+            if work.settings:
+                self.exhibit.put(read_fragment(work.settings))
+            if work.drawing:
+                self.exhibit.redraw(work.drawing)
+
+    @property
+    def work(self) -> Work:
+        return Work(self.draft, self.settings, self.exhibit.drawing)
 
     @property
     def settings(self) -> str:
         """What the student has changed, as in a link."""
-        page, setup = self.exhibit.page, self.step.setup
-        fresh = make_exhibit(setup.page, setup.settings).page.state
-        changed = (n for n in page.declared if n in fresh and page.state[n] != fresh[n])
-        return write_fragment(
-            {name: page.declared[name].format(page.state[name]) for name in changed}
-        )
+        state, fields = self.exhibit.page.state, self.exhibit.page.declared
+        changed = (n for n, field in fields.items() if state[n] != self._start.get(n, field.start))
+        return write_fragment({name: fields[name].format(state[name]) for name in changed})
 
     def prediction(self) -> float:
         question, text = self.step.question, self.draft.strip()

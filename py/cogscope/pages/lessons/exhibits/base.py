@@ -60,6 +60,14 @@ class Exhibit:
             self.page.notice = ""
             raise InputError(notice.removeprefix("Part of this link was ignored. "))
 
+    @property
+    def drawing(self) -> str:
+        """What the student can make by hand that is not a setting, as text for `redraw`."""
+        return ""
+
+    def redraw(self, drawing: str) -> None:
+        pass
+
     def working(self) -> Job[None]:
         """The page's own jobs, as one."""
         page = self.page

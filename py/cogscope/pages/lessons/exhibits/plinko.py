@@ -25,6 +25,7 @@ _BARS = (
     ),
     Parameter("bars_height", "Height of your bars", 80, (1, MAX_HEIGHT), (1, MAX_HEIGHT), step=1),
 )
+_HEIGHT = Parameter("height", "", 0, (0, MAX_HEIGHT), (0, MAX_HEIGHT), whole=True)
 BAR_NAMES = {field.name for field in _BARS}
 
 
@@ -62,6 +63,15 @@ class PlinkoExhibit(Exhibit):
 
     def make_page(self, name: str, host: Host) -> Page:
         return LessonBoard(host)
+
+    @property
+    def drawing(self) -> str:
+        return ",".join(map(str, self.page.pad.sketch.bars))
+
+    def redraw(self, drawing: str) -> None:
+        sketch, heights = self.page.pad.sketch, drawing.split(",")
+        if len(heights) == sketch.slots:
+            sketch.replace([int(_HEIGHT.parse(height)) for height in heights])
 
     def settable(self) -> list[str]:
         return [field.name for field in (*truth.FIELDS, SPEED, *_BARS)]
