@@ -80,9 +80,12 @@ class ColourTask(ResultsPage, RunPage):
         super().on_set(event)
         return self.replay_slots() if event.name == "trial" else None
 
-    def on_feature(self, event: Event) -> View | None:
+    def on_feature(self, event: Event) -> None:
         self._given_feature = self._given_feature or self.state["feature"]
-        return self.on_set(event._replace(name="feature"))
+        """From a button, far from the setting's own control."""
+        self.on_set(event._replace(name="feature"))
+        if self.declined:
+            raise InputError(self.declined.pop("feature"))
 
     def on_usual(self, event: Event) -> None:
         self.state |= {name: field.start for name, field in _SETTINGS.items()}

@@ -127,7 +127,7 @@ class TaskPage(Page):
         self.set("colours", ())
 
     def control(self, name: str, label: Child = None, note: Child = None) -> Html:
-        key = self.state[name], self.refused.get(name), self.declared[name], label, note
+        key = self.control_key(name), label, note
         return self.kept(f"control {name}", key, lambda: control(self, name, label, note))
 
     def task_views(self) -> View:

@@ -74,8 +74,8 @@ def _label(name: str, label: Child) -> Html:
 
 
 def _remarks(page: Page, name: str, note: Child) -> Html:
-    refusal = page.refused.get(name)
-    problem = h("p.problem", refusal.reason, role="alert") if refusal else None
+    reason = page.refused[name].reason if name in page.refused else page.declined.get(name)
+    problem = h("p.problem", reason, role="alert") if reason else None
     return h("div.remarks", problem, h("div.note", note) if note else None, id=f"remarks-{name}")
 
 

@@ -51,6 +51,7 @@ class Page:
         self.declared = {field.name: field for field in self.fields}
         self.state: dict[str, Any] = {field.name: field.start for field in self.fields}
         self.refused: dict[str, Refusal] = {}
+        self.declined: dict[str, str] = {}  # why a list or tick box has just gone back by itself
         self.notice = ""
         self.fault = ""  # why the page cannot do its job at all
         self.dragging = False  # a slider or a figure is being held
@@ -147,6 +148,11 @@ class Page:
         refused = (self.declared[name] for name in self.refused if name in self.declared)
         return {field.name: field.format(self.state[field.name]) for field in refused}
 
+    def control_key(self, name: str) -> object:
+        """All that a field's control shows, as a key for `kept`."""
+        problems = self.refused.get(name), self.declined.get(name)
+        return self.state[name], self.declared[name], problems
+
     def require_valid(self) -> None:
         """Stop an action that would use an older value than the one in a box."""
         for name, refusal in self.refused.items():
@@ -187,6 +193,7 @@ class Page:
         if edit and edit.name == name and edit.reached == shown:
             self.state, self.refused = dict(edit.state), dict(edit.refused)
         before = dict(self.state), dict(self.refused)
+        self.declined = {}
         self._enter(name, event.value)
         self._retry_clashes()
         self._edit = Edit(name, *before, dict(self.state)) if event.phase == "input" else None
@@ -218,7 +225,7 @@ class Page:
 
     def on_reset(self, event: Event) -> None:
         self.state = {name: field.start for name, field in self.declared.items()}
-        self.refused, self._edit = {}, None
+        self.refused, self.declined, self._edit = {}, {}, None
 
     def on_cancel(self, event: Event) -> None:
         self.cancel()
@@ -257,7 +264,7 @@ class Page:
             self.set(name, value)
         except InputError as error:
             if isinstance(field, Choice | Toggle):
-                self.notice = str(error)  # the control goes back by itself
+                self.declined = {name: str(error)}
             else:
                 self.refused[name] = Refusal(text, str(error), clashes)
 

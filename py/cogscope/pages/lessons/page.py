@@ -91,7 +91,6 @@ class LessonsPage(Page):
         guest = visit.exhibit.page
         guest.dragging = self.dragging
         changed = guest.handle(event)
-        self.notice, guest.notice = guest.notice or self.notice, ""
         self._follow()
         if event.action == "frame" and changed is not None:
             return self._on_screen(changed)

@@ -118,7 +118,7 @@ class Exhibit:
         page = self.page
         if name not in page.declared:
             return Html()
-        key = page.state[name], page.refused.get(name), page.declared[name]
+        key = page.control_key(name)
         return page.kept(f"lesson control {name}", key, lambda: self._control(name))
 
     def _control(self, name: str) -> Html:
