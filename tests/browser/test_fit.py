@@ -1,5 +1,6 @@
 """fit.html in a browser."""
 
+import html
 import io
 import re
 import zipfile
@@ -84,7 +85,6 @@ def test_a_choice_that_stops_the_fit_keeps_the_focus_and_shows_why(visit, size, 
     expect(stop).to_be_in_viewport(ratio=0.99)
     expect(box).to_be_focused()
     expect(box).to_be_in_viewport()
-    tab.screenshot(path=f"/tmp/ex-{name}-{size['width']}.png")
     tab.keyboard.press("ArrowUp", delay=150)
     expect(stop).to_have_count(0)
     expect(box).to_be_focused()
@@ -118,7 +118,7 @@ def test_the_report_on_bays_s_data_ranks_as_the_screen_does(visit, reference):
         said = summary.text_content()
         report = exported(tab, "report.html").decode()
         assert len(tables) == 2 and all(table in report for table in tables) and said in report
-        assert tab.locator(".fit-methods code").text_content() in report
+        assert tab.locator(".fit-methods code").text_content() in html.unescape(report)
         firsts[criterion] = re.search('scope="row">(.*?)<', tables[0])[1]
         ranked = pd.read_csv(io.BytesIO(exported(tab, "comparison.csv"))).set_index("rank")
         assert ranked.model[1] == firsts[criterion]

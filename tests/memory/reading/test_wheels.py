@@ -114,5 +114,7 @@ def test_padding_is_not_counted_as_items(padding):
     frame = scaled(study(), 360).round()
     counted = read_trials(frame.drop(columns="set_size")).set_sizes
     assert counted.tolist() == frame.set_size.tolist()
-    with pytest.raises(InputError, match=f"non_target_3 is {padding} in many rows"):
+    with pytest.raises(
+        InputError, match=f"non_target_3 is {padding} in many rows".replace("-", "−")
+    ):
         read_trials(frame.drop(columns="set_size").fillna(padding))

@@ -113,3 +113,5 @@ class CodingQuestion(InputError):
             sure = Option(option, assumed), " with ", Option("trust_coding", True)
             advice += [", or if you are sure ", *sure]
         super().__init__(cause, " Use ", *advice, ".")
+        # The manual promises Python's callers the command's wording too.
+        self.args = (f"{self.message} (In the command, {as_flag(Option(option, answers[0]))}.)",)

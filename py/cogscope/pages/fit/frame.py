@@ -95,7 +95,7 @@ def _plan(page: Desk) -> Html:
 
 
 def _held_up() -> Html:
-    return h("p.note", "The reading needs you first. ", button("See why", "why", kind="quiet"))
+    return h("p.note", "These data cannot be fitted yet. ", button("See why", "why", kind="quiet"))
 
 
 def _flag(value: bool) -> str | None:
