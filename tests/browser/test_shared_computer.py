@@ -90,7 +90,7 @@ def test_only_a_reload_resumes_unasked(visit, site_address, link):
     reload(tab)
     for arrive in (again, back_within_the_site, back_from_outside, back_to_a_page_kept_alive):
         is_open_for(tab, "bea")
-        tab.wait_for_url("**run=open")
+        tab.wait_for_url(lambda url: "run=" in url)
         arrive(tab)
         ready(tab)
         asks_for_a_code(tab)
@@ -117,6 +117,6 @@ def test_not_you_drops_the_code_that_the_link_gave(visit, link, started):
     click(tab, "Not you?")
     asks_for_a_code(tab)
     give_code(tab, "carl")
-    tab.wait_for_url(lambda url: "run=open" in url and "bea" not in url)
+    tab.wait_for_url(lambda url: "run=" in url and "bea" not in url)
     reload(tab)
     is_open_for(tab, "carl")

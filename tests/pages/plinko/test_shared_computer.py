@@ -49,6 +49,8 @@ def test_a_duplicated_tab_asks_and_so_does_its_reload(bea):
 
 def test_an_open_run_is_never_at_the_address_that_the_class_was_given(bea):
     assert bea.fragment != LINK
+    copied = Player(bea.fragment).begin("carl")  # as from an instructor's address bar
+    assert copied.fragment not in (LINK, bea.fragment)
     assert bea.page.shared(f"plinko.html#{bea.fragment}")[0] == f"plinko.html#{LINK}"
     assert bea.click("not_me").fragment == LINK
 

@@ -18,7 +18,7 @@ from cogscope.tables.table import Table
 
 PARTICIPANT = Words("participant", "Participant code", longest=MAX_CODE)
 # A browser may take the address that it is already at for a reload, or ignore it. So the address
-# of an open run has this field, and is never the link that the next person opens.
+# of an open run has its ID in this field, and is never the link that the next person opens.
 _RUN_FIELD = "run"
 
 
@@ -87,7 +87,7 @@ class RunPage(Page):
         return self.marked(self._link)
 
     def marked(self, link: Mapping[str, str]) -> Mapping[str, str]:
-        return {**link, _RUN_FIELD: "open"} if self.run else link
+        return {**link, _RUN_FIELD: self.run.header.run_id} if self.run else link
 
     def shared(self, address: str) -> tuple[str, str]:
         base, _, fragment = address.partition("#")
