@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cogscope.errors import InputError, Message, Option
-from cogscope.memory.reading.options import CODINGS, INSISTING, NO_NON_TARGETS, CodingQuestion
+from cogscope.memory.reading.options import CODINGS, INSISTING, NO_NON_TARGETS, coding_question
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN, wrap
 from cogscope.numerics.jobs import Job, Progress
+from cogscope.tables.questions import Question
 
 _NEAR = 0.6  # radians: about two SDs of a remembered colour
 _CLEAR = 3.3  # a z score that chance gives once in 2,000 files
@@ -46,11 +47,11 @@ def decode(coding: str, items: Array, errors: Array, targets: Array | None) -> A
 
 def judge_coding(
     sample: Sample, assumed: str, given: bool, named_as_offsets: bool, remarks: list[str]
-) -> Job[CodingQuestion | None]:
+) -> Job[Question | None]:
     """A question if the data clearly favour another coding, or leave a doubtful one open."""
 
-    def ask(cause: str, *answers: str) -> CodingQuestion:
-        return CodingQuestion(cause, "non_target_coding", answers, assumed)
+    def ask(cause: str, *answers: str) -> Question:
+        return coding_question(cause, "non_target_coding", answers, assumed)
 
     errors, targets, items, _ = sample
     if not errors.size:
@@ -94,10 +95,10 @@ def judge_coding(
             "the wheel, and large errors do not land on them. "
         )
         if targets is not None:
-            return CodingQuestion(cause.strip(), "non_target_coding", ["positions", "offsets"])
+            return coding_question(cause.strip(), "non_target_coding", ["positions", "offsets"])
         cause += "Positions need a target column: add one, or name it with "
         asked = Message(cause, Option("target"), ". Are they offsets after all?")
-        return CodingQuestion(asked, "non_target_coding", ["offsets"])
+        return coding_question(asked, "non_target_coding", ["offsets"])
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cogscope.errors import InputError, Message, Option, as_flag
+from cogscope.tables.questions import Answer, Question
 
 NO_COLUMN = "none"
 ROLES = {
@@ -103,15 +104,12 @@ def as_label(option: Option) -> str:
     return f"{label} ticked" if option.value else label
 
 
-class CodingQuestion(InputError):
-    """The data contradict the assumed coding, or leave it open. The likeliest answer is first."""
-
-    def __init__(self, cause: str, option: str, answers: Sequence[str], assumed: str = "") -> None:
-        self.cause, self.option, self.answers, self.assumed = cause, option, answers, assumed
-        advice = [part for answer in answers for part in (" or ", Option(option, answer))][1:]
-        if assumed:
-            sure = Option(option, assumed), " with ", Option("trust_coding", True)
-            advice += [", or if you are sure ", *sure]
-        super().__init__(cause, " Use ", *advice, ".")
-        # The manual promises Python's callers the command's wording too.
-        self.args = (f"{self.message} (In the command, {as_flag(Option(option, answers[0]))}.)",)
+def coding_question(cause: str, option: str, answers: Sequence[str], assumed: str = "") -> Question:
+    """The data contradict the assumed unit or coding, or leave it open."""
+    labels = {name: unit.label for name, unit in UNITS.items()} if option == "unit" else CODINGS
+    offered = [Answer(labels[answer], (Option(option, answer),)) for answer in answers]
+    if assumed:
+        sure = Option(option, assumed), Option("trust_coding", True)
+        offered.append(Answer(labels[assumed], sure, doubted=True))
+    subject = "angles" if option == "unit" else "non-targets"
+    return Question(f"What are the {subject} in this file?", cause, offered)

@@ -21,13 +21,14 @@ from cogscope.memory.reading.marks import (
     without_repeats,
 )
 from cogscope.memory.reading.omissions import Omission, Omissions
-from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, CodingQuestion, ReadOptions
+from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions
 from cogscope.memory.reading.rows import Part, named_column, sift
 from cogscope.memory.reading.units import judge_unit
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.tables.files import Files, Problem
+from cogscope.tables.questions import Question
 from cogscope.tables.sheet import Sheet
 
 EVERYTHING = ("offsets", "distances")
@@ -37,7 +38,7 @@ class Reading(NamedTuple):
     """Trials, and how they were read. Nothing may be fitted while there is a `question`."""
 
     trials: Trials
-    question: CodingQuestion | None
+    question: Question | None
     unit: str
     coding: str | None
     parts: list[Part]

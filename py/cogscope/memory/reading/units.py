@@ -7,10 +7,11 @@ import numpy as np
 
 from cogscope.errors import InputError, Message, Option
 from cogscope.figures.wording import significant
-from cogscope.memory.reading.options import INSISTING, UNITS, CodingQuestion
+from cogscope.memory.reading.options import INSISTING, UNITS, coding_question
 from cogscope.memory.reading.rows import Part
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
+from cogscope.tables.questions import Question
 
 _SAMPLE = 10_000
 _RADIAN_LIMIT = 3 * math.pi  # unwrapped angles may stray beyond one turn
@@ -29,7 +30,7 @@ class Angles(NamedTuple):
 
 class Verdict(NamedTuple):
     unit: str
-    question: CodingQuestion | None = None
+    question: Question | None = None
 
 
 def judge_unit(parts: list[Part], given: str | None, trusted: bool) -> Verdict:
@@ -46,13 +47,13 @@ def judge_unit(parts: list[Part], given: str | None, trusted: bool) -> Verdict:
     if given is None:
         if len(possible) == 1 or not cause:
             return Verdict(possible[0])
-        return Verdict(possible[0], CodingQuestion(cause, "unit", possible))
+        return Verdict(possible[0], coding_question(cause, "unit", possible))
     if given in possible or len(angles.errors) < 5:
         return Verdict(given)
     if not given.startswith(scale):
         cause = f"The angles run from {_extent(everything.min(), everything.max())}."
     cause += f" That does not fit {UNITS[given].label}."
-    return Verdict(given, CodingQuestion(cause, "unit", possible, assumed=given))
+    return Verdict(given, coding_question(cause, "unit", possible, assumed=given))
 
 
 def _periods(angles: Angles, scale: str) -> tuple[list[str], str]:

@@ -152,8 +152,8 @@ class FitPage(ByHand):
     def on_answer(self, event: Event) -> None:
         """To the question about the coding."""
         if self.reading and (question := self.reading.question):
-            self.state[question.option] = event.value
-            self.state["trust_coding"] = event.value == question.assumed
+            self.state["trust_coding"] = False
+            self.state |= dict(question.answers[int(event.value)].options)
             self.changed = ""
             self._read_afresh()
 

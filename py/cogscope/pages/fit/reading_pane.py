@@ -9,7 +9,6 @@ from cogscope.memory.reading.options import (
     NO_COLUMN,
     ROLES,
     UNITS,
-    CodingQuestion,
     as_label,
 )
 from cogscope.memory.reading.reader import Reading
@@ -20,6 +19,7 @@ from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.fields import Choice
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
+from cogscope.tables.questions import Question
 
 STOP = ".fit-stop"  # the fault or question that holds up the fit
 CANCELLED = "The reading was cancelled."
@@ -60,25 +60,24 @@ def _laid_out(page: Desk, stop: Html, found: Html) -> View:
     }
 
 
-def _question(question: CodingQuestion) -> Html:
-    def meaning(answer: str) -> str:
-        return UNITS[answer].label if question.option == "unit" else CODINGS[answer]
-
-    subject = "angles" if question.option == "unit" else "non-targets"
+def _question(question: Question) -> Html:
     answers = [
-        button(meaning(answer).capitalize(), "answer", answer, "" if place else "primary")
+        button(f"I am sure: {answer.label}", "answer", place, "quiet")
+        if answer.doubted
+        else button(_capital(answer.label), "answer", place, "" if place else "primary")
         for place, answer in enumerate(question.answers)
     ]
-    if question.assumed:
-        label = f"I am sure: {meaning(question.assumed)}"
-        answers.append(button(label, "answer", question.assumed, "quiet"))
     return h(
         "div.fit-stop",
-        h("h3", f"What are the {subject} in this file?"),
+        h("h3", question.title),
         h("p", worded(question.cause, as_label), " Nothing is fitted until you answer."),
         h("div.fit-bar", answers),
         role="alert",
     )
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _left_out(reading: Reading) -> Html:
