@@ -141,7 +141,6 @@ def test_a_damaged_lab_file_is_named(change, reason):
         ("trial", "2.5", "a trial must be a whole number"),
         ("trial", "30", "trial 3 is missing"),
         ("trial", "2", "trial 2 is also on row 3"),
-        ("confidence", "55", "confidence must be from 0 to 1"),
         ("drawing", "sketch", "trial, first_prior or real_board"),
         ("format_version", "2", "newer Cogscope"),
         ("protocol", "experiment=x", "more than one protocol"),
@@ -153,6 +152,24 @@ def test_a_damaged_file_is_named_with_its_cell_and_the_rest_go_on(column, text, 
     same(results.runs, FIRST[1:])
     (entry,) = results.left_out
     assert entry.note.startswith(damaged[0]) and reason in entry.note
+
+
+@pytest.mark.parametrize("text", ["55", "quite sure", "#VALUE!"])
+def test_an_unreadable_rating_costs_only_the_rating(text):
+    results = read_results(edited(own_file(FIRST[0]), 2, "confidence", text))
+    same(results.runs, [FIRST[0]._replace(confidence=None)])
+    (entry,) = results.entries
+    assert entry.doubtful and "row 2, column confidence" in entry.note and text in entry.note
+
+
+@pytest.mark.parametrize("name", ["1", "3", "1-classroom", "2-classroom", "3-classroom"])
+def test_without_an_experiment_column_the_rows_tell(name):
+    runs = players(name, 3)
+    lines = [line.split(b",") for line in minimal_file(runs)[1].splitlines()]
+    results = read_results(("a.csv", b"\n".join(b",".join([a, *rest]) for a, _, *rest in lines)))
+    same(results.runs, runs)
+    assert {run.protocol for run in results} == {runs[0].protocol}
+    assert "Taken for Experiment" in results.entries[0].note
 
 
 def test_one_persons_fault_spares_the_others_in_the_same_file():

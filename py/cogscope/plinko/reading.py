@@ -121,7 +121,7 @@ def sorting_out(found: Found) -> Job[Results]:
     kept: dict[object, Record] = {}
     finished = {r.run.run_id: r.file for r in records if not r.fault and r.run.complete}
     for done, record in enumerate(records):
-        run, notes, copied = record.run, list(record.notes), False
+        run, notes, doubtful = record.run, list(record.notes), record.doubtful
         fault = record.fault or _wrong_length(record, finished)
         if not fault:
             content = _content(run)
@@ -136,11 +136,10 @@ def sorting_out(found: Found) -> Job[Results]:
                     notes.insert(
                         0, f"{run.participant} drew exactly what {like.run.participant} did."
                     )
-                    copied = True
+                    doubtful = True
                 kept |= dict.fromkeys(keys, record)
-        entries.append(
-            Entry(record.file, LEFT_OUT if fault else KEPT, fault or " ".join(notes), run, copied)
-        )
+        status, note = LEFT_OUT if fault else KEPT, fault or " ".join(notes)
+        entries.append(Entry(record.file, status, note, run, doubtful and not fault))
         yield Progress(done / len(records), "Looking for duplicates")
     return Results([*_shared_codes(entries), *found.others], found.labels)
 

@@ -55,9 +55,10 @@ def read_drawings(sheet: Sheet) -> Job[list[Record]]:
 class _Reader:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, named = sheet, _named(tuple(sheet.columns))
-        self.participant, self.experiment, self.trial, self.ball = record.required(
-            sheet, "participant", "experiment", "trial", "ball"
+        self.participant, self.trial, self.ball = record.required(
+            sheet, "participant", "trial", "ball"
         )
+        self.experiment = sheet.find("experiment")
         self.column = {name: named[name] for name in _OPTIONAL if name in named}
         self.heights, self.answers = _numbered(sheet, "b"), _numbered(sheet, "answer")
         if len(self.heights) < max(2, sum(bool(re.fullmatch(r"b\d+", name)) for name in named)):
@@ -125,7 +126,7 @@ class _Reader:
         name = record.participant_of(sheet, self.participant, rows)
         experiment = only_text(sheet, self.experiment, rows, verbatim=True)
         for column, text in ((self.participant, name), (self.experiment, experiment)):
-            if not text:
+            if column and not text:
                 raise InputError(f"{sheet.where(rows[0], column)}: the cell is empty.")
         protocol = self._protocol(rows)
         played = rows[kinds == 0]
@@ -146,20 +147,22 @@ class _Reader:
         if shares:
             bars = record.from_shares(bars)
         extras = {self.kinds[drawn[place]]: bars[place] for place in range(len(played), len(drawn))}
+        confidence, doubt = self._confidence(rows, played[:1])
         run = Run(
             name,
             protocol,
             bars[: len(played)],
             record.whole_numbers(sheet, self.ball, played, slots, "a ball’s slot"),
             only_text(sheet, find("condition"), rows, verbatim=bool(protocol.blocks)),
-            self._confidence(rows, played[:1]),
+            confidence,
             extras.get(_FIRST_PRIOR),
             extras.get(_REAL_BOARD),
             only_text(sheet, find("runid"), rows),
             tuple(only_text(sheet, answer, rows, verbatim=True) for answer in self.answers),
         )
         blocks = record.block_sizes(sheet, [find("block")], played)
-        return Record(sheet.name, run, experiment, blocks, (record.SHARES,) if shares else ())
+        notes = tuple(filter(None, (doubt, record.SHARES if shares else "")))
+        return Record(sheet.name, run, experiment, blocks, notes, doubtful=bool(doubt))
 
     def _empty(self, rows: Array, slot: int) -> bool:
         if not len(rows) or not np.isnan(self.bars[rows, slot]).all():
@@ -174,14 +177,16 @@ class _Reader:
             where = self.sheet.where(rows[0], self.column["protocol"])
             raise InputError(f"{where}: the protocol is damaged. {error}") from None
 
-    def _confidence(self, rows: Array, first_trial: Array) -> float | None:
-        """The rating of the prior on trial 1, or else the first rating there is."""
+    def _confidence(self, rows: Array, first_trial: Array) -> tuple[float | None, str]:
+        """The rating of the prior on trial 1, or else the first there is; and what is wrong."""
         if not (column := self.column.get("confidence")):
-            return None
-        values = self.sheet.numbers(column)
-        wrong = self.sheet.bad(column)[rows] | (values[rows] < 0) | (values[rows] > 1)
-        if wrong.any():
-            raise refuse(self.sheet, rows[wrong.argmax()], column, "confidence must be from 0 to 1")
-        ratings = values[np.concatenate([first_trial, rows])]
-        ratings = ratings[~np.isnan(ratings)]
-        return float(ratings[0]) if len(ratings) else None
+            return None, ""
+        values, bad = self.sheet.numbers(column), self.sheet.bad(column)
+        rows = np.concatenate([first_trial, rows])
+        filled = rows[bad[rows] | ~np.isnan(values[rows])]
+        if not len(filled):
+            return None, ""
+        if 0 <= values[filled[0]] <= 1:
+            return float(values[filled[0]]), ""
+        fault = refuse(self.sheet, filled[0], column, "confidence must be from 0 to 1")
+        return None, f"{fault} The run is kept without a rating."

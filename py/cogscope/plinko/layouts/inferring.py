@@ -115,15 +115,27 @@ def _personal(records: list[Record]) -> bool:
 
 def _recognised(shape: _Shape, records: list[Record]) -> Protocol | None:
     """The paper's experiment that nameless runs match in their lengths and their balls."""
-    for name in "123":
-        protocol = EXPERIMENTS[name]._replace(sequence="personal", confidence=False)
+    runs = [record.run for record in records]
+    rated = any(run.confidence is not None for run in runs)
+    primed = any(run.first_prior is not None for run in runs)
+    boarded = any(run.real_board is not None for run in runs)
+    for name, protocol in EXPERIMENTS.items():
         sizes = (protocol.trials,), tuple(block.trials for block in protocol.blocks)
         if shape.name or shape.slots != protocol.slots or shape.blocks not in sizes:
             continue
-        if name == "3":
-            if _personal(records):
-                return protocol._replace(second_prior="none", real_board=False)
-        elif name == "1" or _drawn_from(protocol, records[0].run.balls):
+        if primed or boarded:
+            if primed and boarded and protocol.real_board:
+                return protocol
+            continue
+        if protocol.sequence == "fixed" and all(
+            np.array_equal(run.balls, _our_balls(protocol)) for run in runs
+        ):
+            return protocol
+        # The original lab ran only the full versions, with balls of its own.
+        protocol = protocol._replace(sequence="personal", confidence=rated)
+        if name == "3" and _personal(records):
+            return protocol._replace(second_prior="none", real_board=False)
+        if name == "1" or (name == "2" and _drawn_from(protocol, runs[0].balls)):
             return protocol
     return None
 

@@ -30,6 +30,7 @@ class Record(NamedTuple):
     blocks: tuple[int, ...] = ()  # the trials in each, as far as the file shows
     notes: tuple[str, ...] = ()
     fault: str = ""
+    doubtful: bool = False  # a note tells of a cell that was passed over
 
 
 def spoiled(sheet: Sheet, participant: str, error: InputError) -> Record:
