@@ -107,7 +107,7 @@ def test_rows_that_do_not_fit_the_header_are_listed():
         ("a.csv", b"", "empty"),
         ("a.csv", b"1,2\n3,4\n", "no header"),
         ("a.csv", b"a,b\n", "no rows"),
-        ("a.csv", b'a,b,c\n1,2,3\n1,"2,3\n4,5,6\n', "row 3: a quotation mark"),
+        ("a.csv", b'a,b,c\n1,2,3\n1,"2,3\n4,5,6\n', "line 3: a quotation mark"),
         ("a.csv", bytes(range(256)), "not a table"),
         ("a.pdf", b"%PDF", "not a CSV"),
         ("a.zip", zipped({"a.csv": CLEAN})[:40], "cut short"),
@@ -125,6 +125,13 @@ def test_paths_and_folders(tmp_path):
     (tmp_path / "class" / "a.csv").write_bytes(CLEAN.encode())
     sheets, (problem,) = read(tmp_path / "class", str(tmp_path / "gone.csv"))
     assert len(sheets[0]) == 3 and "cannot be opened" in problem.message
+
+
+def test_a_zip_may_hold_as_many_files_as_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILES", 5)
+    assert len(read(("a.zip", zipped({f"{n}.csv": CLEAN for n in range(5)}))).sheets) == 5
+    with pytest.raises(InputError, match="limit of 5 files"):
+        read(("a.zip", zipped({f"{n}.csv": CLEAN for n in range(6)})))
 
 
 def test_limits_refuse_everything(monkeypatch):

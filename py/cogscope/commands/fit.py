@@ -21,7 +21,7 @@ from cogscope.tables.files import input_files
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="*", metavar="FILE", help="CSV, TSV, xlsx, zip, a folder, or - for stdin"
+        "files", nargs="*", metavar="FILE", help="CSV, text, xlsx, mat, zip, folder, or - for stdin"
     )
     parser.add_argument("--example", choices=EXAMPLES, help="use simulated data instead of files")
 

@@ -30,7 +30,7 @@ _BUILT_IN = """
     abc codecs io os stat _collections_abc genericpath ntpath posixpath importlib.util
     importlib.machinery importlib._bootstrap importlib._bootstrap_external
 """
-_FOR_FILES = ("openpyxl", "et_xmlfile", "charset_normalizer", "encodings", "xml")
+_FOR_FILES = ("openpyxl", "et_xmlfile", "charset_normalizer", "mat4py", "encodings", "xml")
 
 
 def make_packs(light_pages: Iterable[str]) -> dict[str, bytes]:

@@ -17,6 +17,7 @@ MISSING = frozenset(
 _COMMON_MISSING = dict.fromkeys(("", "NA", "None"), "nan")
 _MOST_KNOWN = 4_000
 _NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+_ANY_NUMBER = re.compile(r"\s*[+\-−]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?°?\s*")
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "°": None, "\u200b": None, "\ufeff": None})
 _SPELLINGS |= {ord("＋"): "+", ord("－"): "-", ord("．"): "."}  # as East Asian keyboards type them
 
@@ -34,6 +35,20 @@ def is_missing(text: str) -> bool:
 def is_word(text: str) -> bool:
     """Whether a cell could be a column's name."""
     return any(map(str.isalpha, text)) and not is_missing(text) and math.isnan(parse(text, "?"))
+
+
+def is_number(text: str) -> bool:
+    """Whether a cell is a number, with either decimal mark."""
+    return bool(_ANY_NUMBER.fullmatch(text))
+
+
+def cell_text(value: object) -> str:
+    """A value from a workbook or another binary file, as a cell."""
+    if isinstance(value, float):
+        # A fourth decimal keeps 1.234 from being taken for a thousand and more.
+        text = repr(value).removesuffix(".0")
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    return str(value)
 
 
 def shows_decimal(block: str, mark: str) -> bool:

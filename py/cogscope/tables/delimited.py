@@ -2,12 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from cogscope.errors import InputError
 from cogscope.numerics.jobs import Job, Progress
-from cogscope.tables.grid import HEAD_ROWS, Row, build_sheet, find_header, has_row_names
+from cogscope.tables.cells import is_number, is_word
+from cogscope.tables.grid import build_sheet
+from cogscope.tables.header import HEAD_ROWS, Row, find_header, has_row_names
 from cogscope.tables.limits import Allowance
 from cogscope.tables.sheet import Sheet
 
@@ -34,7 +38,7 @@ def read_delimited(name: str, data: bytes | str, allowance: Allowance) -> Job[Sh
         if any("\0" in line for line in head):
             raise unreadable
         head[:1] = [line.removeprefix("\ufeff") for line in head[:1]]
-        separator = _separator(head)
+        separator = _separator(head) or _separator_of_numbers(name, head)
         rows = _rows(name, chain(head, lines), separator)
         return (yield from build_sheet(name, rows, allowance, expected, separator))
     except UnicodeError:
@@ -49,10 +53,34 @@ def _encoding(data: bytes) -> str | None:
     return min((match.encoding for match in matches), key=ENCODINGS.index, default=None)
 
 
-def _rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    if separator == " ":  # any run of blanks
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _head_rows(head: list[str], separator: str) -> list[Row]:
     try:
-        yield from reader
+        return list(_reader(head, separator)) if any(separator in line for line in head) else []
+    except csv.Error:
+        return []
+
+
+def _rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
+    reader, line, above = _reader(lines, separator), 0, list[str]()
+    try:
+        for row in reader:
+            line += 1
+            if reader.line_num > line:
+                if _holds_rows(row, len(above), separator):
+                    raise InputError(
+                        f"{name}, line {line}: a quotation mark makes one cell of "
+                        f"{reader.line_num - line + 1:,} lines, down to line {reader.line_num}, "
+                        "though they look like rows. Delete the stray marks in a text editor."
+                    )
+                line = reader.line_num
+            yield row
+            above = row or above
     except csv.Error:
         raise InputError(
             f"{name}, line {reader.line_num}: a cell is too long. "
@@ -60,15 +88,25 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
         ) from None
 
 
+def _holds_rows(row: Row, width: int, separator: str) -> bool:
+    """Whether a cell of several lines is rows of the table, and not prose, HTML or a list."""
+    cell = max(row, key=lambda cell: cell.count("\n"))
+    if cell.lstrip().startswith(tuple("<[{")) and cell.rstrip().endswith(tuple(">]}")):
+        return False
+    if not any(map(is_number, cell.replace("\n", separator).split(separator))):
+        return False
+    lines = [line.split(separator) for line in separator.join(row).split("\n") if line.strip()]
+    widths = [len(cells) for cells in lines if any(map(is_number, cells))]
+    # Rows may leave off their empty last cells, but only many such lines are evidence.
+    least = width if len(lines) < 5 else width / 2
+    return 2 * sum(least <= own <= width for own in widths) > max(len(lines), 2)
+
+
 def _separator(head: list[str]) -> str:
-    """The separator that gives a header, with rows of the same width below it."""
+    """The separator that gives a header, with rows of the same width below it, if one does."""
 
     def merit(separator: str) -> tuple[bool, bool, int]:
-        if not any(separator in line for line in head):
-            return False, False, 0
-        try:
-            rows = list(_rows("", head, separator))
-        except InputError:
+        if not (rows := _head_rows(head, separator)):
             return False, False, 0
         place, words = find_header(rows)
         below = [len(row) for row in rows[place + 1 :] if len(row) > 1]
@@ -78,5 +116,24 @@ def _separator(head: list[str]) -> str:
 
     merits = {separator: merit(separator) for separator in _SEPARATORS}
     best = max(merits, key=merits.__getitem__)
-    # With one column, a comma can only be a decimal mark.
-    return best if merits[best][2] > 1 and (best != " " or merits[best][1]) else "\t"
+    return best if merits[best][2] > 1 and (best != " " or merits[best][1]) else ""
+
+
+def _separator_of_numbers(name: str, head: list[str]) -> str:
+    """Where no header shows it, the separator is the one that sets the most numbers apart."""
+    lines = [line.strip() for line in head if line.strip() and not line.startswith("#")]
+    if lines and all(re.fullmatch(r"[+-]?\d+,\d+", line) for line in lines):
+        raise InputError(
+            f"{name} has no header, so {lines[0]} could be one number or two. "
+            "Add a first row that names the columns."
+        )
+    # Under one name, a comma can only be a decimal mark.
+    if lines and is_word(lines[0]) and 2 * sum(map(is_number, lines)) >= len(lines) - 1:
+        return "\t"
+
+    def numbers(separator: str) -> int:
+        rows = _head_rows(head, separator)
+        return sum(sum(map(is_number, row)) for row in rows if len(row) > 1)
+
+    best = max(_SEPARATORS, key=numbers)
+    return best if 2 * numbers(best) > len(lines) else "\t"

@@ -11,20 +11,23 @@ from cogscope.errors import InputError
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.tables.delimited import read_delimited
 from cogscope.tables.limits import MAX_ROWS, Allowance, TooLarge
+from cogscope.tables.matlab import read_matlab
 from cogscope.tables.ownership import own_output
 from cogscope.tables.sheet import Sheet
 from cogscope.tables.workbook import read_workbook
 
-_TABLES = ("", ".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".xlsm", ".zip")
+_TABLES = ("", ".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".xlsm", ".mat", ".zip")
+_FROM_R = "In R, {}, then run write.csv(trials, 'trials.csv', row.names = FALSE) on the data frame."
+_EXPORTS = {
+    ".rds": _FROM_R.format("read it with trials <- readRDS(file.choose())"),
+    ".rda": _FROM_R.format("open it with load(file.choose())"),
+    ".rdata": _FROM_R.format("open it with load(file.choose())"),
+}
 _FOREIGN = (
     ".xls",
     ".ods",
     ".numbers",
     ".sav",
-    ".mat",
-    ".rds",
-    ".rdata",
-    ".rda",
     ".dta",
     ".json",
     ".pdf",
@@ -39,6 +42,7 @@ _FOREIGN = (
     ".7z",
 )
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
+_MATLAB = (b"MATLAB 5.0 MAT-file", b"MATLAB 7.3 MAT-file")
 _MAX_DEPTH = 3
 
 
@@ -101,6 +105,8 @@ def _read_all(entries: list[_Entry], allowance: Allowance, files: Files, depth: 
 def _read(entry: _Entry, allowance: Allowance, files: Files, depth: int) -> Job[None]:
     name = entry.name
     suffix = PurePosixPath(name).suffix.lower()
+    if suffix in _EXPORTS:
+        raise InputError(f"{name} is in R's own format. {_EXPORTS[suffix]}")
     foreign = InputError(f"{name} is not a CSV, TSV or xlsx file. Save its data as one of those.")
     if suffix in _FOREIGN or not (entry.chosen or suffix in _TABLES):
         raise foreign
@@ -109,6 +115,9 @@ def _read(entry: _Entry, allowance: Allowance, files: Files, depth: int) -> Job[
         b"\xd0\xcf\x11\xe0"
     ):  # old or password-protected Office files
         raise foreign
+    if isinstance(data, bytes) and (suffix == ".mat" or data.startswith(_MATLAB)):
+        files.sheets.extend((yield from read_matlab(name, data, allowance)))
+        return
     if isinstance(data, str) or not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         files.sheets.append((yield from read_delimited(name, data, allowance)))
         return
@@ -120,7 +129,7 @@ def _read(entry: _Entry, allowance: Allowance, files: Files, depth: int) -> Job[
     elif not members:
         raise InputError(f"{name} holds no files.")
     else:
-        allowance.spend(name, "files", len(members))
+        allowance.spend(name, "files", len(members) - 1)  # they take the place of the zip
         yield from _read_all(members, allowance, files, depth + 1)
 
 

@@ -8,38 +8,13 @@ import numpy as np
 
 from cogscope.errors import InputError
 from cogscope.numerics.jobs import Job, Progress
-from cogscope.tables.cells import is_word
+from cogscope.tables.header import HEAD_ROWS, Row, split_head
 from cogscope.tables.limits import MAX_COLUMNS, Allowance
+from cogscope.tables.lists import expand_lists
 from cogscope.tables.sheet import Sheet, Skipped
 from cogscope.tables.table import unguard
 
-HEAD_ROWS = 60
 _CELLS_A_BLOCK = 20_000
-Row = list[str]
-
-
-def find_header(head: Sequence[Row]) -> tuple[int, int]:
-    """The place of the first row with the most distinct words, and their number."""
-    place, most, data_rows = 0, 0, 0
-    for index, row in enumerate(head):
-        filled = [cell for cell in row[: MAX_COLUMNS + 1] if cell.strip()]
-        if len(filled) == 1 and filled[0].startswith("#"):
-            continue
-        words = len({cell for cell in filled if is_word(cell)})
-        if words > most and 2 * words > len(filled):
-            place, most, data_rows = index, words, 0
-        elif len(filled) > max(2, words):
-            data_rows += 1
-            if data_rows == 3:
-                break
-    return place, most
-
-
-def has_row_names(header: Row, below: Sequence[Row], separator: str) -> bool:
-    """R's write.table starts each row with a name, and gives that column no heading."""
-    # Between commas, one cell too many is more likely to be half of a decimal number.
-    longer = [row for row in below if len(row) == len(header) + 1 and row[-1].strip()]
-    return separator in tuple("\t; ") and 2 * len({row[0] for row in longer}) > len(below)
 
 
 def build_sheet(
@@ -52,22 +27,30 @@ def build_sheet(
     if inner := _inner_separator(head):
         rows = (_unpacked(row, inner) for row in chain(head, rows))
         head, separator = list(islice(rows, HEAD_ROWS)), inner
-    place, words = find_header(head)
-    if not words:
+    header, start = split_head(head, separator)
+    if not header and start == len(head):
         raise InputError(f"{name} has no header. Add a first row that names the columns.")
-    header = head[place]
-    if has_row_names(header, head[place + 1 :], separator):
-        header = ["", *header]
-    width = len(header)
-    if width > MAX_COLUMNS:
-        raise InputError(f"{name} has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
+    _check_width(name, len(header))
     sheet = Sheet(name, _column_names(header), separator)
-    rows = chain(head[place + 1 :], rows)
-    numbers, short = [], []
-    first = place + 2
+    sheet.headed = bool(header)
+    rows = chain(head[start:], rows)
+    return (yield from fill_sheet(sheet, rows, header, start + 1, allowance, expected))
+
+
+def fill_sheet(
+    sheet: Sheet, rows: Iterator[Row], header: Row, start: int, allowance: Allowance, expected: int
+) -> Job[Sheet]:
+    """`start` is the first row's number. Without a header, the longest row sets the width."""
+    name, separator, width = sheet.name, sheet.separator, len(header)
+    numbers, short, first = [], [], start
     # A workbook's cells take much longer to come than those of a text.
-    size = max(1, _CELLS_A_BLOCK // width // (1 if separator else 16))
-    while block := list(islice(rows, size)):
+    cells_a_block = _CELLS_A_BLOCK // (1 if separator else 16)
+    while block := list(islice(rows, max(1, cells_a_block // (width or HEAD_ROWS)))):
+        if not header and (widest := max(map(len, block))) > width:
+            _check_width(name, widest)
+            allowance.spend(name, "cells", len(sheet) * (widest - width))
+            sheet.add_columns(_column_names([""] * widest)[width:])
+            width = widest
         allowance.spend(name, "cells", len(block) * width)
         kept, kept_numbers = [], []
         for number, row in enumerate(block, first):
@@ -86,7 +69,7 @@ def build_sheet(
             kept.append(row)
             kept_numbers.append(number)
         first += len(block)
-        if separator and kept and short == [first - 1] and first > place + 4:
+        if separator and kept and short == [first - 1] and first > start + 2:
             following = next(rows, None)
             if following is None:
                 kept.pop()
@@ -103,7 +86,13 @@ def build_sheet(
             raise InputError(f"{name}, row {sheet.skipped[0].row}: {sheet.skipped[0].reason}.")
         raise InputError(f"{name} has no rows of data under its header.")
     sheet.rows = np.concatenate(numbers)
+    yield from expand_lists(sheet, allowance)
     return sheet
+
+
+def _check_width(name: str, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(f"{name} has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
 
 
 def _inner_separator(head: Sequence[Row]) -> str:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -37,6 +38,8 @@ class Sheet:
         self.name = name
         self.columns = list(columns)
         self.separator = separator
+        self.headed = True  # otherwise the columns have only their numbers
+        self.lists: dict[str, list[str]] = {}  # each column of lists, and the columns of its items
         self.rows: Array = np.zeros(0, int)
         self.skipped: list[Skipped] = []
         self._blocks: dict[str, list[str]] = {column: [] for column in columns}
@@ -59,6 +62,25 @@ class Sheet:
             )
         self._starts.append(self._starts[-1] + len(rows))
 
+    def add_columns(self, columns: Sequence[str]) -> None:
+        """Add columns that are empty in the rows so far."""
+        empty = [JOINT * (stop - start - 1) for start, stop in pairwise(self._starts)]
+        for column in columns:
+            self.columns.append(column)
+            self._blocks[column], self._marks[column] = list(empty), set()
+
+    def add_items(self, column: str, names: list[str], blocks: Sequence[Sequence[str]]) -> None:
+        """Add the columns of a list's items. `blocks` has, for each block of rows, one an item."""
+        self.add_columns(names)
+        self.lists[column] = names
+        for place, items in enumerate(blocks):
+            for name, block in zip(names, items, strict=False):
+                self._blocks[name][place] = block
+
+    def blocks(self, column: str) -> Sequence[str]:
+        """The column's raw cells, joined into a few strings."""
+        return self._blocks[column]
+
     def __len__(self) -> int:
         return self._starts[-1]
 
@@ -80,6 +102,12 @@ class Sheet:
                 if simplify(column) == wanted:
                     return column
         return None
+
+    def itemised(self, columns: Iterable[str]) -> tuple[str, ...]:
+        """These columns, with the columns of its items in place of each column of lists."""
+        columns = list(columns)
+        items = {item for column in columns for item in self.lists.get(column, ())}
+        return tuple(item for c in columns if c not in items for item in self.lists.get(c, [c]))
 
     def numbers(self, column: str) -> Array:
         """Floats (read-only), with NaN where a cell is missing or `bad`."""
@@ -113,6 +141,8 @@ class Sheet:
                 yield Progress((done + progress.fraction) / len(jobs), f"Reading {self.name}")
 
     def parsing(self, column: str) -> Job[tuple[Array, Array]]:
+        if len(self.lists.get(column, ())) == 1:  # PsychoPy saves even one response as a list
+            column = self.lists[column][0]
         if column not in self._numbers:
             values, bad = np.empty(len(self)), np.empty(len(self), bool)
             for block, span in self._spans(column):
@@ -156,6 +186,8 @@ class Sheet:
 
     def _decimal(self, column: str) -> str:
         """The decimal mark that the column shows, or else the sheet. Empty if that is open."""
+        if any(column in items for items in self.lists.values()):
+            return "."
         marks = self._marks[column] or set().union(*self._marks.values())
         if len(marks) == 1:
             return next(iter(marks))

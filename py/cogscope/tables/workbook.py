@@ -7,7 +7,9 @@ from typing import Any
 
 from cogscope.errors import InputError
 from cogscope.numerics.jobs import Job, stage
-from cogscope.tables.grid import HEAD_ROWS, Row, build_sheet
+from cogscope.tables.cells import cell_text
+from cogscope.tables.grid import build_sheet
+from cogscope.tables.header import HEAD_ROWS, Row
 from cogscope.tables.limits import Allowance, TooLarge
 from cogscope.tables.sheet import Sheet
 
@@ -36,6 +38,8 @@ def read_workbook(name: str, data: bytes, allowance: Allowance) -> Job[list[Shee
             refusals.append(refusal)
     if not sheets:
         raise refusals[0] if refusals else InputError(f"{name} is empty.")
+    if any(sheet.headed and len(sheet.columns) > 1 for sheet in sheets):
+        sheets = [sheet for sheet in sheets if sheet.headed]  # the others are side calculations
     if len(sheets) == 1:
         sheets[0].name = name
     return sheets
@@ -53,17 +57,9 @@ def _rows(name: str, tab: Any) -> Iterator[Row]:
     tab.reset_dimensions()  # some programs write a wrong size, which would cut the data short
     try:
         for values in tab.iter_rows(values_only=True):
-            row = ["" if value is None else _text(value) for value in values]
+            row = ["" if value is None else cell_text(value) for value in values]
             while row and not row[-1]:
                 row.pop()
             yield row
     except Exception:
         raise _damaged(name) from None
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        # A fourth decimal keeps 1.234 from being taken for a thousand and more.
-        text = repr(value).removesuffix(".0")
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    return str(value)

@@ -28,7 +28,7 @@ _SINGLE = {
     "response": (f"(response|resp|reported|report|recalled|answer){_FEATURE}",),
     "target": (f"(target|targ){_FEATURE}", f"(probed|cued|stimulus|stim){_FEATURE}"),
     "error": (
-        f"(signed|response|resp|recall|report|angular)?(error|err|deviation|dev){_UNIT}",
+        f"(signed|response|resp|recall|report|angular)?(errors?|err|deviation|dev){_UNIT}",
         "y",
     ),
 }
@@ -85,6 +85,8 @@ def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
             found[role] = _usual(sheet, free, role, patterns)
         else:
             found[role] = None if given == NO_COLUMN else require(sheet, given)
+    if options.set_size is None and not found["set_size"] and found["error"] == "errors":
+        found["set_size"] = sheet.find("n")  # MemToolbox's name; elsewhere n may count trials
     if found["response"] and found["target"] and options.error in (None, NO_COLUMN):
         found["error"] = None
     elif found["error"]:
@@ -168,10 +170,10 @@ def _series(
             ]
             if name != NO_COLUMN:
                 columns += sorted(like, key=lambda c: (len(c), c)) or [require(sheet, name)]
-        return tuple(columns)
+        return sheet.itemised(columns)
     for pattern in patterns:
         numbered: dict[int, str] = {}
-        for column in free:
+        for column in sheet.itemised(free):
             if match := re.fullmatch(pattern, simplify(column)):
                 numbered.setdefault(int(match[1] or 0), column)
         if numbered:

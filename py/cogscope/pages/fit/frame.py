@@ -22,7 +22,7 @@ from cogscope.pages.kit.controls import button, control, file_drop, number_field
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
 
-_ACCEPT = ".csv,.tsv,.txt,.xlsx,.zip"
+_ACCEPT = ".csv,.tsv,.txt,.tab,.dat,.xlsx,.xlsm,.mat,.zip"
 
 
 def thumbnail() -> Figure:
@@ -36,7 +36,7 @@ def thumbnail() -> Figure:
 def welcome(page: Desk) -> View:
     prompt = [
         h("b", "Drop files here, or choose them"),
-        h("small", "CSV, TSV, xlsx or a zip, with one row a trial. They stay in your browser."),
+        h("small", "CSV, text, xlsx, MemToolbox’s .mat or a zip. They stay in your browser."),
     ]
     box = h("textarea", id="fit-cells", rows=3, data_action="typed", data_paste="pasted")
     paste = h(
