@@ -13,6 +13,7 @@ from cogscope.memory import fit
 from cogscope.memory.analysis.exports import FILES
 from tests.browser.tab import PHONE, WIDE, downloaded, idle, place
 from tests.memory.reading.studies import saved, scaled, study, task_file
+from tests.memory.reading.test_formats import FILES as SAVED
 
 _PAUSE = 600  # ms between a person's clicks
 FRAME = scaled(study(people=3, trials=60), 360).round()
@@ -46,6 +47,16 @@ def test_a_workbook_gives_the_same_estimates_as_python(visit):
     expect(tab.locator("#slot-pane")).to_contain_text("Read 540 trials from study.xlsx")
     press(tab, "Fit")
     assert_same_estimates(exported(tab), fit(FRAME))
+
+
+@pytest.mark.parametrize("hosted", [True, False])
+@pytest.mark.parametrize("name", ["nested.mat", "jspsych.csv"])
+def test_other_programs_files_give_the_same_estimates_as_python(visit, site_folder, hosted, name):
+    tab = visit("fit.html", **({} if hosted else {"base": f"{site_folder.as_uri()}/"}))
+    drop(tab, name, SAVED[name])
+    expect(tab.locator("#slot-pane")).to_contain_text(f"Read 450 trials from {name}")
+    press(tab, "Fit")
+    assert_same_estimates(exported(tab), fit((name, SAVED[name])))
 
 
 def test_pasted_cells_a_filter_and_another_grouping(visit):

@@ -1,0 +1,55 @@
+"""What other programs save gives the trials of a plain file."""
+
+import numpy as np
+import pytest
+
+from cogscope.memory import read_trials
+from tests.memory.reading.studies import scaled, study
+from tests.tables.test_formats import mat
+
+FRAME = scaled(study(people=1, trials=150), 360).round()
+ITEMS = FRAME.filter(like="non_target")
+
+
+def from_target(angles):
+    return (angles.sub(FRAME.target, axis=0).to_numpy() + 180) % 360 - 180
+
+
+FIELDS = {
+    "errors": from_target(FRAME.response),
+    "n": FRAME.set_size.to_numpy(),
+    "distractors": from_target(ITEMS).T,
+}
+LISTS = FRAME.drop(columns=ITEMS.columns).assign(
+    lures=[str(row[~np.isnan(row)].tolist()) for row in ITEMS.to_numpy()]
+)
+FILES = {
+    "flat.mat": mat(FIELDS),
+    "nested.mat": mat({"data": FIELDS}, do_compression=True),
+    "jspsych.csv": LISTS.to_csv(index=False).encode(),
+    "psychopy.csv": LISTS.assign(response=[[x] for x in FRAME.response]).to_csv().encode(),
+}
+
+
+def assert_plain(found):
+    plain = read_trials(FRAME)
+    np.testing.assert_array_equal(found.set_sizes, plain.set_sizes)
+    for part in ("errors", "offsets"):
+        ours, wanted = (np.exp(1j * getattr(trials, part)) for trials in (found, plain))
+        np.testing.assert_allclose(ours, wanted, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_no_options_are_needed(name):
+    assert_plain(read_trials((name, FILES[name])))
+
+
+@pytest.mark.parametrize("given", ["hues", "hues*", "hues_*"])
+def test_a_column_of_lists_is_named_as_a_whole(given):
+    assert_plain(read_trials(LISTS.rename(columns={"lures": "hues"}), non_targets=given))
+
+
+def test_n_is_the_set_size_only_beside_errors():
+    fields = {"errors": FIELDS["errors"], "n": FIELDS["n"]}
+    np.testing.assert_array_equal(read_trials(fields).set_sizes, FRAME.set_size)
+    assert read_trials({"error": FIELDS["errors"], "n": FIELDS["n"]}).set_sizes is None
