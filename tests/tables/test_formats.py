@@ -154,6 +154,7 @@ HEADLESS = {
     "decimal commas": lines(";").replace(".", ","),
     "spaces and decimal commas": lines(" ").replace(".", ","),
     "title": "Colour study\n\n" + lines("\t"),
+    "padded title": "Colour study,,,\nSession,2,,\n,,,\n" + lines(","),
     "title with a number": "Study 2\n" + lines(" "),
     "comment": "# run on 3 May\n" + lines(","),
     "matlab": "".join("".join(f"{value:16.7e}" for value in row) + "\r\n" for row in TRIALS),
@@ -163,7 +164,7 @@ HEADLESS = {
 @pytest.mark.parametrize("form", HEADLESS)
 def test_without_a_header_every_row_is_a_trial(form):
     sheet = sheet_of(HEADLESS[form])
-    assert not sheet.headed and not sheet.skipped
+    assert sheet.columns == ["1", "2", "3", "4"] and not sheet.headed and not sheet.skipped
     np.testing.assert_array_equal(numbers(sheet).T, TRIALS)
 
 

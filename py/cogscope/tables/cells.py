@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import suppress
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -24,7 +25,7 @@ _SPELLINGS |= {ord("＋"): "+", ord("－"): "-", ord("．"): "."}  # as East Asi
 
 def simplify(name: str) -> str:
     """A name without its letter case, spaces and punctuation: `Set size` is `setsize`."""
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", name).casefold()))
 
 
 def is_missing(text: str) -> bool:

@@ -49,7 +49,7 @@ def fill_sheet(
         if not header and (widest := max(map(len, block))) > width:
             _check_width(name, widest)
             allowance.spend(name, "cells", len(sheet) * (widest - width))
-            sheet.add_columns(_column_names([""] * widest)[width:])
+            sheet.add_columns([str(number + 1) for number in range(width, widest)])
             width = widest
         allowance.spend(name, "cells", len(block) * width)
         kept, kept_numbers = [], []

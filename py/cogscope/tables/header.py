@@ -1,7 +1,7 @@
 """Which of a table's first rows names the columns, if any does."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cogscope.tables.cells import is_number, is_word
 from cogscope.tables.limits import MAX_COLUMNS
@@ -51,17 +51,30 @@ def split_head(head: Sequence[Row], separator: str) -> tuple[Row, int]:
     place, words = find_header(head)
     header, below = head[place], head[place + 1 :]
     widths = [len(row) for row in below if row]
-    usual = Counter(widths).most_common(1)[0][0] if widths else len(header)
+    usual = _commonest(widths)
     if words and len(header) > 1 and has_row_names(header, below, separator):
         return ["", *header], place + 1
     if separator == " " and header[:1] == ["#"]:  # as NumPy's savetxt writes it
         header = header[1:]
-    title = len(header) == 1 < usual or (separator == " " and len(header) not in widths)
+    # A spreadsheet pads a title to the width of the table.
+    reach = _commonest(map(_reach, below))
+    title = len(header) == 1 < usual or (_reach(header) <= 2 and 3 * _reach(header) <= reach)
+    title |= separator == " " and len(header) not in widths
     if words and not title:
         return header, place + 1
     start = place + 1 if words else 0
-    data = (at for at in range(start, len(head)) if _starts_data(head[at], usual, head[at + 1 :]))
+    data = (at for at in range(start, len(head)) if _starts_data(head[at], reach, head[at + 1 :]))
     return [], next(data, len(head))
+
+
+def _commonest(widths: Iterable[int]) -> int:
+    counts = Counter(filter(None, widths))
+    return max(counts, key=counts.__getitem__, default=0)
+
+
+def _reach(row: Row) -> int:
+    """The width without empty cells at the end."""
+    return max((place for place, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
 def _starts_data(row: Row, usual: int, below: Sequence[Row]) -> bool:
@@ -71,4 +84,5 @@ def _starts_data(row: Row, usual: int, below: Sequence[Row]) -> bool:
         return _is_data(row, below)
     # A title such as "Study 2" has another width than the trials, and words above their numbers.
     pairs = (pair for other in below[:3] for pair in zip(row, other, strict=False))
-    return len(row) == usual or not any(is_word(cell) and is_number(under) for cell, under in pairs)
+    titled = any(is_word(cell) and is_number(under) for cell, under in pairs)
+    return _reach(row) == usual or not titled
