@@ -15,7 +15,7 @@ from cogscope.memory.analysis.notes import notes_on_fits
 from cogscope.memory.analysis.plan import CRITERIA, make_plan, parse_setting
 from cogscope.memory.analysis.results import opening
 from cogscope.memory.models import MODEL_NAMES
-from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions, flag, read_options
+from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions, flag
 from cogscope.tables.files import input_files
 
 
@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
     plan = make_plan(
         models, arguments.by, not arguments.no_intervals, settings, arguments.criterion
     )
-    options = read_options({k: v for k, v in vars(arguments).items() if k in ReadOptions._fields})
+    options = ReadOptions.of({k: v for k, v in vars(arguments).items() if k in ReadOptions.names()})
     # A shell may have opened standard input on one of the folder's files.
     inputs = input_files("/dev/stdin" if f == "-" else f for f in arguments.files)
     writer = arguments.out and checked_writer(arguments.out, inputs, arguments.overwrite)

@@ -58,7 +58,9 @@ def test_any_column_can_be_named():
 
 def test_two_candidates_for_one_part_are_not_guessed_between():
     frame = study().rename(columns={"id": "subject"}).assign(subj_no=1)
-    with pytest.raises(InputError, match="Choose one with participant="):
+    with pytest.raises(
+        InputError, match=r"(?s)could each be the participant.*participant=.subject."
+    ):
         read_trials(frame)
 
 

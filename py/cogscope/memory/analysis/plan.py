@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from cogscope.errors import InputError, Option
 from cogscope.memory.models import MODEL_NAMES, Model, get_model
-from cogscope.memory.reading.options import NO_COLUMN, names
 from cogscope.tables.cells import parse
+from cogscope.tables.options import NO_COLUMN, names
 
 ALL = "all"
 CRITERIA = {"aic": "AIC", "aicc": "AICc", "bic": "BIC"}

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from cogscope.memory.analysis.methods import methods_paragraph
 from cogscope.memory.analysis.notes import notes_on_fits
 from cogscope.memory.analysis.plan import Plan, Settings, make_plan
 from cogscope.memory.analysis.study import Study
-from cogscope.memory.reading.options import ReadOptions, read_options
+from cogscope.memory.reading.options import ReadOptions
 from cogscope.memory.reading.sources import reading_sources
 from cogscope.memory.trials import Trials
 from cogscope.numerics.jobs import Job, Progress, finish
@@ -78,7 +79,7 @@ def fit(
     `criterion` ranks the models: "aic", "aicc" or "bic".
     """
     plan = make_plan(model, by, intervals, settings or {}, criterion)
-    study = finish(opening(data, plan, read_options(options)), progress)
+    study = finish(opening(data, plan, ReadOptions.of(options)), progress)
     for note in [*(study.reading.notes if study.reading else ()), *study.passed_over]:
         warnings.warn(note, stacklevel=2)
     finish(study.fitting(), progress)
@@ -90,5 +91,5 @@ def opening(data: Any, plan: Plan, options: ReadOptions) -> Job[Study]:
         if options != ReadOptions():
             raise InputError("These trials have been read already. Give options to read_trials.")
         return Study(data, plan)
-    options = options._replace(groups=(*options.groups, *(plan.by or ())))
+    options = replace(options, groups=(*options.groups, *(plan.by or ())))
     return Study((yield from reading_sources(data, options, plan.needs)), plan)

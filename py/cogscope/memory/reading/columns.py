@@ -1,13 +1,13 @@
 """Which column of a sheet plays which part."""
 
 import re
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from cogscope.errors import InputError, Option
 from cogscope.memory.reading.options import NO_COLUMN, ReadOptions
+from cogscope.memory.trials import STANDARD_GROUPS
 from cogscope.tables.cells import simplify
+from cogscope.tables.roles import COMMON_ROLES, find_roles, free_columns, listing, series
 from cogscope.tables.sheet import Sheet
 
 # Patterns match names without case and punctuation. The earlier a pattern, the surer the match.
@@ -15,16 +15,8 @@ _UNIT = "(?:deg|degs|degrees|rad|rads|radians)?"
 _FEATURE = f"(?:colou?r|col|hue|ori|orientation|angle|direction|feature|value|val)?{_UNIT}"
 _ITEM = "(?:nontargets?|nontarg|nt|lures?|distract[eo]rs?|foils?)"
 _SINGLE = {
-    "participant": (
-        "participant(id|code|number|no|nr)?",
-        "(subject|subj|sub)(id|code|number|num|no|nr)?",
-        "id|pid|ppt|ppn|pp|observer|person|student|vp",
-        "participantprivateid",
-        "participantpublicid|prolific(p?id)?|(worker|student|user|person)(id|number|no)",
-        "(participant|subject|student)?name",
-    ),
+    **COMMON_ROLES,
     "set_size": ("setsize", "ss|setsz|nitems|numitems|numberofitems|load|memoryload"),
-    "condition": ("condition", "cond"),
     "response": (f"(response|resp|reported|report|recalled|answer){_FEATURE}",),
     "target": (f"(target|targ){_FEATURE}", f"(probed|cued|stimulus|stim){_FEATURE}"),
     "error": (
@@ -64,6 +56,18 @@ class Columns(NamedTuple):
         return [*filter(None, (self.response, self.target, self.error)), *self.non_targets]
 
     @property
+    def responses(self) -> list[str]:
+        return list(filter(None, (self.response, self.error)))
+
+    @property
+    def stimuli(self) -> list[str]:
+        return [self.target] if self.target else []
+
+    @property
+    def factors(self) -> dict[str, str | None]:
+        return {role: getattr(self, role) for role in STANDARD_GROUPS}
+
+    @property
     def layout(self) -> tuple[bool, ...]:
         """Sheets can be pooled if this is the same."""
         return bool(self.error), bool(self.target), bool(self.set_size or self.non_targets)
@@ -76,15 +80,8 @@ class Columns(NamedTuple):
 
 def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
     """The columns that the user chose, and for the other parts those with the usual names."""
-    found: dict[str, str | None] = {}
-    chosen = {simplify(getattr(options, role) or "") for role in _SINGLE}
-    free = [column for column in sheet.columns if simplify(column) not in chosen]
-    for role, patterns in _SINGLE.items():
-        given = getattr(options, role)
-        if given is None:
-            found[role] = _usual(sheet, free, role, patterns)
-        else:
-            found[role] = None if given == NO_COLUMN else require(sheet, given)
+    found = find_roles(sheet, _SINGLE, options, _UNIT)
+    free = free_columns(sheet, _SINGLE, options)
     if options.set_size is None and not found["set_size"] and found["error"] == "errors":
         found["set_size"] = sheet.find("n")  # MemToolbox's name; elsewhere n may count trials
     if found["response"] and found["target"] and options.error in (None, NO_COLUMN):
@@ -95,8 +92,8 @@ def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
     order = _POSITIONS + _OFFSETS if by_position else _OFFSETS + _POSITIONS
     if options.non_target_coding not in (None, "positions"):
         order = _OFFSETS + _POSITIONS
-    non_targets = _series(sheet, free, options.non_targets, order)
-    distances = _series(sheet, free, options.distances, _DISTANCES) if non_targets else ()
+    non_targets = series(sheet, free, options.non_targets, order)
+    distances = series(sheet, free, options.distances, _DISTANCES) if non_targets else ()
     return Columns(**found, non_targets=non_targets, distances=distances)
 
 
@@ -105,7 +102,7 @@ def check_columns(sheet: Sheet, columns: Columns) -> None:
     if not columns.error and not (columns.response and columns.target):
         lacking = "target" if columns.response else "response"
         raise InputError(
-            f"{sheet.name} has no {lacking} column and no error column. {_listing(sheet)} "
+            f"{sheet.name} has no {lacking} column and no error column. {listing(sheet)} "
             "Name them with ",
             Option("response"),
             " and ",
@@ -126,56 +123,3 @@ def check_columns(sheet: Sheet, columns: Columns) -> None:
             Option("distances"),
             ".",
         )
-
-
-def require(sheet: Sheet, name: str) -> str:
-    if column := sheet.find(name):
-        return column
-    raise InputError(f"{sheet.name} has no column {name!r}. {_listing(sheet)}")
-
-
-def _listing(sheet: Sheet) -> str:
-    more = ", …" if len(sheet.columns) > 30 else "."
-    return f"Its columns are {', '.join(sheet.columns[:30])}{more}"
-
-
-def _usual(sheet: Sheet, free: list[str], role: str, patterns: Sequence[str]) -> str | None:
-    for pattern in patterns:
-        # A sheet marks a repeated name with the column's place.
-        bare = {column: simplify(column.split(" (column ")[0]) for column in free}
-        matches = [column for column in free if re.fullmatch(pattern, bare[column])]
-        exact = [column for column in matches if bare[column] == simplify(role)]
-        matches = exact or matches
-        if len({re.sub(f"{_UNIT}$", "", bare[c]) for c in matches}) > 1 or len(exact) > 1:
-            raise InputError(
-                f"{sheet.name}: {' and '.join(matches)} could each be the "
-                f"{role.replace('_', ' ')} column. Choose one with ",
-                Option(role),
-                ".",
-            )
-        if matches:
-            return matches[0]
-    return None
-
-
-def _series(
-    sheet: Sheet, free: list[str], given: Sequence[str] | None, patterns: Sequence[str]
-) -> tuple[str, ...]:
-    """Numbered columns, in the order of their numbers. A given name may hold a * for any text."""
-    if given is not None:
-        columns: list[str] = []
-        for name in given:
-            like = [
-                c for c in sheet.columns if "*" in name and fnmatchcase(c.lower(), name.lower())
-            ]
-            if name != NO_COLUMN:
-                columns += sorted(like, key=lambda c: (len(c), c)) or [require(sheet, name)]
-        return sheet.itemised(columns)
-    for pattern in patterns:
-        numbered: dict[int, str] = {}
-        for column in sheet.itemised(free):
-            if match := re.fullmatch(pattern, simplify(column)):
-                numbered.setdefault(int(match[1] or 0), column)
-        if numbered:
-            return tuple(numbered[number] for number in sorted(numbered))
-    return ()

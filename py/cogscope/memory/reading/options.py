@@ -1,13 +1,14 @@
 """Every choice about how a file is read. The page, the command and Python share them."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from cogscope.errors import InputError, Message, Option, as_flag
+from cogscope.tables.options import NO_COLUMN, TABLE_LABELS, TableOptions, names
 from cogscope.tables.questions import Answer, Question
 
-NO_COLUMN = "none"
 ROLES = {
     "participant": "Participant",
     "set_size": "Set size",
@@ -39,22 +40,24 @@ CODINGS = {
     "response-minus-item": "response minus non-target",
     "item-minus-response": "non-target minus response",
 }
-LABELS = ROLES | {
-    "unit": "Unit",
-    "non_target_coding": "Non-targets are",
-    "trust_coding": "Keep my unit and coding",
-    "where": "Filters",
-}
+LABELS = (
+    TABLE_LABELS
+    | ROLES
+    | {
+        "unit": "Unit",
+        "non_target_coding": "Non-targets are",
+        "trust_coding": "Keep my unit and coding",
+    }
+)
 NO_NON_TARGETS = Option("non_targets", NO_COLUMN)
 INSISTING = Message(Option("unit"), " with ", Option("trust_coding", True))
 
 
-class ReadOptions(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(TableOptions):
     """`None` lets the file decide. For a column, "none" means that there is none."""
 
-    participant: str | None = None
     set_size: str | None = None
-    condition: str | None = None
     response: str | None = None
     target: str | None = None
     error: str | None = None
@@ -63,33 +66,16 @@ class ReadOptions(NamedTuple):
     unit: str | None = None
     non_target_coding: str | None = None
     trust_coding: bool = False  # keep a stated unit or coding although the data speak against it
-    where: Sequence[str] = ()  # filters such as "duration=100,500" or "rt<5000"
-    groups: Sequence[str] = ()  # further columns to keep, so that fits can be split by them
 
-    def checked(self) -> "ReadOptions":
+    def checked(self) -> Self:
         for name, known in (("unit", UNITS), ("non_target_coding", CODINGS)):
             if getattr(self, name) not in (None, *known):
                 raise InputError(f"{name} must be one of {', '.join(known)}.")
-        return self._replace(
+        return replace(
+            super().checked(),
             non_targets=None if self.non_targets is None else names(self.non_targets),
             distances=None if self.distances is None else names(self.distances),
-            where=(self.where,) if isinstance(self.where, str) else tuple(self.where),
-            groups=names(self.groups),
         )
-
-
-def read_options(given: Mapping[str, Any]) -> ReadOptions:
-    for name in given:
-        if name not in ReadOptions._fields:
-            known = ", ".join(ReadOptions._fields)
-            raise InputError(f"There is no option {name!r}. Options: {known}.")
-    return ReadOptions(**given).checked()
-
-
-def names(given: str | Sequence[str]) -> tuple[str, ...]:
-    """A list of names, which may come as one text with commas."""
-    parts = given.split(",") if isinstance(given, str) else given
-    return tuple(part.strip() for part in parts if part.strip())
 
 
 def flag(option: str) -> str:

@@ -1,8 +1,8 @@
 """Read trials from files, and say how they were read."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,24 +11,20 @@ import numpy as np
 from cogscope.errors import InputError, Message, Option
 from cogscope.memory.reading import assemble, coding
 from cogscope.memory.reading.columns import Columns, check_columns, find_columns
-from cogscope.memory.reading.filters import parse_filter
 from cogscope.memory.reading.grids import with_resolution
-from cogscope.memory.reading.groups import group_columns, group_name
-from cogscope.memory.reading.marks import (
-    from_colour_task,
-    protocol_notes,
-    stated_unit,
-    without_repeats,
-)
-from cogscope.memory.reading.omissions import Omission, Omissions
 from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions
-from cogscope.memory.reading.rows import Part, named_column, sift
+from cogscope.memory.reading.rows import Part, sift
+from cogscope.memory.reading.stated import stated_unit
 from cogscope.memory.reading.units import judge_unit
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.tables.files import Files, Problem
+from cogscope.tables.groups import group_name
+from cogscope.tables.marks import from_our_task
+from cogscope.tables.omissions import Omission, Omissions
 from cogscope.tables.questions import Question
+from cogscope.tables.selection import selecting
 from cogscope.tables.sheet import Sheet
 
 EVERYTHING = ("offsets", "distances")
@@ -84,7 +80,8 @@ class Reading(NamedTuple):
         return [*left_out, *map(str, self.omissions), *self.remarks]
 
     def group_names(self, names: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys(group_name(self.parts[0], name) for name in names))
+        part = self.parts[0]
+        return list(dict.fromkeys(group_name(part.sheet, part.columns, name) for name in names))
 
 
 def reading(
@@ -101,28 +98,23 @@ def reading(
 
 def _reading(files: Files, options: ReadOptions, needs: Collection[str]) -> Job[Reading]:
     options = options.checked()
-    filters = [parse_filter(text) for text in options.where]
-    omissions, remarks = Omissions(), list[str]()
-    usable, problems = yield from stage(_usable(files, options), 0, 0.05)
-    parts = []
-    for done, (sheet, columns) in enumerate(usable):
-        job = sift(sheet, columns, filters, needs, omissions)
-        span = 0.05 + 0.75 * done / len(usable), 0.05 + 0.75 * (done + 1) / len(usable)
-        parts.append((yield from stage(job, *span)))
-        extra = filter(None, map(sheet.find, options.groups))
-        yield from stage(sheet.converting(labels=extra), span[1], span[1])
+    selection = yield from stage(selecting(files, options, partial(_columns, options)), 0, 0.4)
+    omissions, problems, remarks = selection.omissions, selection.problems, selection.remarks
+    parts, sources = [], selection.with_rows()
+    for done, (sieve, columns) in enumerate(sources):
+        span = 0.4 + 0.4 * done / len(sources), 0.4 + 0.4 * (done + 1) / len(sources)
+        parts.append((yield from stage(sift(sieve, columns, needs), *span)))
     parts = _with_rows(parts, omissions)
 
     stated = stated_unit([part.sieve for part in parts])
-    ours = stated and all(from_colour_task(part.sheet) for part in parts)
+    ours = stated and all(from_our_task(part.sheet) for part in parts)
     trusted = options.trust_coding or bool(ours and options.unit in (None, stated))
     unit, question = judge_unit(parts, options.unit or stated, trusted)
     for part in () if question else parts:
         yield from stage(assemble.drop_off_the_wheel(part, UNITS[unit]), 0.8, 0.8)
     parts = _with_rows(parts, omissions)
     pooled = yield from stage(assemble.pool(parts, UNITS[unit]), 0.8, 0.9)
-    groups = yield from stage(group_columns(parts, options.groups, remarks), 0.9, 0.9)
-    remarks += protocol_notes([part.sheet for part in parts])
+    groups = yield from stage(selection.grouping(), 0.9, 0.9)
     yield Progress(0.9, "Testing the coding")
 
     part = max(parts, key=lambda part: len(part.columns.non_targets))
@@ -162,32 +154,10 @@ def _is_whole(needs: Collection[str]) -> bool:
     return set(needs).issuperset(EVERYTHING)
 
 
-def _usable(
-    files: Files, options: ReadOptions
-) -> Job[tuple[list[tuple[Sheet, Columns]], list[Problem]]]:
-    """The sheets that hold trials in the commonest layout, and what is wrong with the others."""
-    sheets, repeats = without_repeats(files.sheets)
-    found, problems = [], [*files.problems, *repeats]
-    for done, sheet in enumerate(sheets):
-        try:
-            columns = find_columns(sheet, options)
-            check_columns(sheet, columns)
-            for text in options.where:
-                named_column(sheet, columns, parse_filter(text).column)
-            found.append((sheet, columns))
-        except InputError as error:
-            problems.append(Problem(sheet.name, error.message))
-        yield Progress(done / len(sheets), "Finding the columns")
-    if not found:
-        more = f" ({len(problems) - 3} more files failed.)" if len(problems) > 3 else ""
-        messages = [part for problem in problems[:3] for part in (" ", problem.message)][1:]
-        raise InputError(*messages or ["There is no file to read."], more)
-    layout = Counter(columns.layout for _, columns in found).most_common(1)[0][0]
-    for sheet, columns in found:
-        if columns.layout != layout:
-            message = f"{sheet.name} has other kinds of column than the rest. Fit it on its own."
-            problems.append(Problem(sheet.name, message))
-    return [pair for pair in found if pair[1].layout == layout], problems
+def _columns(options: ReadOptions, sheet: Sheet) -> Columns:
+    columns = find_columns(sheet, options)
+    check_columns(sheet, columns)
+    return columns
 
 
 def _with_rows(parts: list[Part], omissions: Omissions) -> list[Part]:

@@ -9,19 +9,15 @@ import numpy as np
 
 from cogscope.errors import InputError, Option
 from cogscope.figures.wording import significant
-from cogscope.memory.reading.columns import Columns, require
-from cogscope.memory.reading.filters import Filter
-from cogscope.memory.reading.marks import drop_marked
-from cogscope.memory.reading.omissions import Omissions, Sieve
+from cogscope.memory.reading.columns import Columns
 from cogscope.memory.reading.options import NO_COLUMN, NO_NON_TARGETS
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress
-from cogscope.tables.cells import is_missing, simplify
+from cogscope.tables.omissions import Sieve
 from cogscope.tables.sheet import Sheet
 
 MAX_SET_SIZE = 100
 _CODES = (-1, -9, -99, 9, 99)  # larger ones are off the wheel in any unit
-_ROLES = {"participant": "participant", "setsize": "set_size", "condition": "condition"}
 
 
 class Part(NamedTuple):
@@ -54,35 +50,15 @@ class Part(NamedTuple):
         return matrix
 
 
-def named_column(sheet: Sheet, columns: Columns, name: str) -> str:
-    """A column by its name in the file, or by its part: participant, set_size or condition."""
-    role = _ROLES.get(simplify(name))
-    return (role and getattr(columns, role)) or require(sheet, name)
-
-
-def sift(
-    sheet: Sheet,
-    columns: Columns,
-    filters: list[Filter],
-    needs: Collection[str],
-    omissions: Omissions,
-) -> Job[Part]:
-    """Leave out filtered rows, and rows that lack something that the models will need."""
-    filtered = [named_column(sheet, columns, rule.column) for rule in filters]
+def sift(sieve: Sieve, columns: Columns, needs: Collection[str]) -> Job[Part]:
+    """Leave out the rows that lack something that the models will need."""
+    sheet = sieve.sheet
     counted = columns.non_targets if "offsets" in needs or not columns.set_size else ()
     columns = columns._replace(
         non_targets=counted, distances=columns.distances if "distances" in needs else ()
     )
     numbers = [*columns.angles, *columns.distances, *filter(None, [columns.set_size])]
-    labels = list(filter(None, [columns.participant, columns.condition]))
-    for rule, column in zip(filters, filtered, strict=True):
-        (numbers if rule.numeric else labels).append(column)
-    yield from sheet.converting(numbers, labels)
-
-    sieve = Sieve(sheet, omissions)
-    drop_marked(sieve, filtered)
-    for rule, column in zip(filters, filtered, strict=True):
-        sieve.drop(~rule.keeps(sheet, column), f"they do not pass the filter {rule.text}")
+    yield from sheet.converting(numbers)
     if columns.set_size and sheet.bad(columns.set_size).mean() > 0.5:
         raise InputError(
             f"{sheet.name}: column {columns.set_size} holds labels, not numbers of items. "
@@ -94,39 +70,23 @@ def sift(
         )
     for role in ("response", "target", "error", "set_size"):
         if column := getattr(columns, role):
-            _drop_unusable(sieve, column, role.replace("_", " "), True)
+            sieve.drop_unusable(column, role.replace("_", " "), True)
             yield Progress(1, f"Reading {sheet.name}")
     for column in filter(None, (columns.response, columns.target, columns.error)):
         _drop_codes(sieve, column)
         yield Progress(1, f"Reading {sheet.name}")
     if columns.response and columns.target:
         _drop_time_outs(sieve, columns.response, columns.target)
-    if columns.participant:
-        _drop_nameless(sieve, columns.participant)
     set_sizes = _set_sizes(sieve, columns)
     yield Progress(1, f"Reading {sheet.name}")
     if "offsets" not in needs or set_sizes is None or not columns.non_targets:
         return Part(sieve, columns._replace(non_targets=(), distances=()), set_sizes, [])
     used = yield from _displayed(sieve, columns, set_sizes)
     for column, rows in zip(columns.distances, used, strict=False):
-        _drop_unusable(sieve, column, "distance of a non-target", rows)
+        sieve.drop_unusable(column, "distance of a non-target", rows)
         sieve.drop(rows & (sheet.numbers(column) < 0), "a distance is negative", column)
         yield Progress(1, f"Reading {sheet.name}")
     return Part(sieve, columns, set_sizes, used)
-
-
-def _drop_unusable(sieve: Sieve, column: str, what: str, rows: Array | bool) -> None:
-    bad = np.flatnonzero(rows & sieve.kept & sieve.sheet.bad(column))
-    # Leaving out, say, every negative number would be worse than stopping.
-    if len(bad) > max(5, sieve.kept.sum() / 10):
-        for index in bad[:: len(bad) // 5].tolist():
-            if any(map(str.isdigit, cell := sieve.sheet.cell(index, column))):
-                raise InputError(
-                    f"{sieve.sheet.where(index, column)}: {cell[:30]!r} is not a plain number, nor "
-                    f"are {len(bad) - 1:,} more cells there. Save them as numbers such as -12.5."
-                )
-    sieve.drop(rows & sieve.sheet.bad(column), f"the {what} is not a number", column)
-    sieve.drop(rows & np.isnan(sieve.sheet.numbers(column)), f"the {what} is missing", column)
 
 
 def _drop_codes(sieve: Sieve, column: str) -> None:
@@ -152,15 +112,6 @@ def _drop_time_outs(sieve: Sieve, response: str, target: str) -> None:
     zeros, targets = counts.pop(0, 0), np.sum(sieve.sheet.numbers(target)[some] == 0)
     if 5 + 3 * max([targets, *counts.values()]) < zeros:
         sieve.drop(zero, "a response of exactly 0 seems to stand for no response", response)
-
-
-def _drop_nameless(sieve: Sieve, column: str) -> None:
-    """Among numbered participants NA is a gap; among named ones it may be someone's initials."""
-    levels, codes = sieve.sheet.labels(column)
-    numbered = any(map(str.isdigit, levels))
-    if levels != [""]:
-        nameless = [is_missing(level) if numbered else not level for level in levels]
-        sieve.drop(np.array(nameless)[codes], "the participant is missing", column)
 
 
 def _filled(sheet: Sheet, column: str) -> Array:
@@ -235,7 +186,7 @@ def _displayed(sieve: Sieve, columns: Columns, set_sizes: Array) -> Job[list[Arr
     exact = np.sum(filled, axis=0) == wanted
     used = [np.where(exact, cells, place < wanted) for place, cells in enumerate(filled)]
     for column, rows in zip(columns.non_targets, used, strict=True):
-        _drop_unusable(sieve, column, "value of a non-target", rows)
+        sieve.drop_unusable(column, "value of a non-target", rows)
         yield Progress(1, f"Reading {sheet.name}")
     reason = "the set size is larger than the non-target columns allow"
     sieve.drop(wanted > len(used), reason, columns.set_size)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from cogscope.errors import InputError
-from cogscope.memory.reading.options import ReadOptions, read_options
+from cogscope.memory.reading.options import ReadOptions
 from cogscope.memory.reading.reader import EVERYTHING, Reading, reading
 from cogscope.memory.trials import Trials
 from cogscope.numerics.jobs import Job, finish, stage
@@ -21,7 +21,7 @@ def read_trials(data: Any, **options: Any) -> Trials:
     columns, or a list of these. The options are the fields of `ReadOptions`. A coding that the
     data contradict or leave open raises `InputError`.
     """
-    result = finish(reading_sources(data, read_options(options)))
+    result = finish(reading_sources(data, ReadOptions.of(options)))
     for note in result.notes:
         warnings.warn(note, stacklevel=2)
     return result.trials

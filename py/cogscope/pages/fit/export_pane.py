@@ -8,7 +8,7 @@ from cogscope.memory.analysis.exports import FILES
 from cogscope.memory.analysis.methods import methods_paragraph
 from cogscope.memory.analysis.plan import Plan
 from cogscope.memory.analysis.study import Study
-from cogscope.memory.reading.options import NO_COLUMN, ReadOptions, flag
+from cogscope.memory.reading.options import NO_COLUMN, flag
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.pages.fit.choices import SETTINGS, reading_options
 from cogscope.pages.fit.desk import Desk
@@ -75,8 +75,7 @@ def _operand(name: str) -> str:
 
 def _choices(page: Desk, study: Study) -> dict[str, Any]:
     """Those that differ from the defaults, under the names of `fit`'s arguments."""
-    options = reading_options(page.state, None)._asdict()
-    choices = {n: v for n, v in options.items() if v != ReadOptions._field_defaults[n]}
+    choices = reading_options(page.state, None).stated
     if page.by is not None:
         choices["by"] = page.by
     if not study.plan.intervals:

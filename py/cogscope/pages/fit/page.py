@@ -11,7 +11,6 @@ from cogscope.memory.analysis.examples import simulating
 from cogscope.memory.analysis.exports import writing, writing_all
 from cogscope.memory.analysis.study import SIMULATED, Study
 from cogscope.memory.charts.tables import FLAGS
-from cogscope.memory.reading.marks import from_colour_task
 from cogscope.memory.reading.options import ROLES, as_label
 from cogscope.memory.reading.reader import reading
 from cogscope.numerics.jobs import Job, stage
@@ -37,6 +36,7 @@ from cogscope.pages.kit.fields import Words
 from cogscope.pages.kit.page import View
 from cogscope.tables import limits
 from cogscope.tables.files import Files, Source, pasted, read_files
+from cogscope.tables.marks import from_our_task
 from cogscope.tables.zipping import zipping
 
 _PANES = {
@@ -238,7 +238,7 @@ class FitPage(ByHand):
         self.files, self.names, self.notice = files, names, ""
         self.reading, self.study, self.changed = None, None, ""
         # These describe themselves, so there is nothing to check before a fit.
-        ours = all(map(from_colour_task, files.sheets))
+        ours = all(map(from_our_task, files.sheets))
         self.wanted = ours or bool(example)
         self.state["example"] = example
         if not example:

@@ -9,27 +9,27 @@ from unicodedata import normalize
 
 import numpy as np
 
-from cogscope.memory.reading.rows import Part, named_column
-from cogscope.memory.trials import STANDARD_GROUPS
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.tables.cells import parse, simplify
-from cogscope.tables.sheet import Labels
+from cogscope.tables.omissions import Sifted
+from cogscope.tables.roles import Columns, named_column
+from cogscope.tables.sheet import Labels, Sheet
 
 BLANK = "(blank)"
 
 
-def group_name(part: Part, name: str) -> str:
+def group_name(sheet: Sheet, columns: Columns, name: str) -> str:
     """What a column is called among the trials: `subID` becomes `participant`."""
-    for role in STANDARD_GROUPS:
-        column = getattr(part.columns, role)
-        if simplify(name) in (simplify(role), simplify(column or role)):
+    for role in columns.factors:
+        if simplify(name) == simplify(role):
             return role
-    return named_column(part.sheet, part.columns, name)
+    column = named_column(sheet, columns, name)
+    return next((role for role, own in columns.factors.items() if own == column), column)
 
 
 def group_columns(
-    parts: list[Part], extra: Sequence[str], notes: list[str]
+    parts: Sequence[Sifted[Columns]], extra: Sequence[str], notes: list[str]
 ) -> Job[dict[str, Array]]:
     pieces: dict[str, list[Labels]] = {}
     people = [_labels(part, part.columns.participant) for part in parts]
@@ -48,7 +48,9 @@ def group_columns(
     if any(labels.levels != [""] for labels in conditions):
         pieces["condition"] = conditions
     for name in extra:
-        if (title := group_name(parts[0], name)) not in STANDARD_GROUPS:
+        if (title := group_name(parts[0].sheet, parts[0].columns, name)) not in parts[
+            0
+        ].columns.factors:
             pieces[title] = [_labels(p, named_column(p.sheet, p.columns, name)) for p in parts]
     columns = {}
     for name, own in pieces.items():
@@ -65,7 +67,7 @@ def _distinct_parts(paths: list[str]) -> list[str]:
     return short if all(short) else paths
 
 
-def _labels(part: Part, column: str | None) -> Labels:
+def _labels(part: Sifted[Columns], column: str | None) -> Labels:
     """The levels that occur in the kept rows, and those rows' codes."""
     if column is None:
         return Labels([""], np.zeros(part.sieve.kept.sum(), int))
