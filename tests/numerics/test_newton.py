@@ -34,4 +34,5 @@ def test_climbing_agrees_with_scipy_on_a_curved_valley_in_many_boxes():
         for a, b in zip(low, high, strict=True)
     ]
     assert np.allclose(-climb.terrain.height, expected, atol=1e-8)
+    assert climb.converged.all()
     assert ((climb.points >= low) & (climb.points <= high)).all()

@@ -57,6 +57,7 @@ def reaches_every_best(reference, name, count):
     for row, cell in pairs:
         assert cell.n == int(row["n"])
         assert -0.001 <= cell.log_likelihood - float(row["best_LL"]) < 0.001, (row, cell)
+        assert cell.converged, (row, cell)
         assert cell.n_parameters == int(row.get("n_parameters", cell.n_parameters))
 
 

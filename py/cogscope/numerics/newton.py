@@ -33,6 +33,7 @@ class Climb(NamedTuple):
     hopes: Array  # what they should add to the height
     held_back: Array  # whether the trust region cut that step short
     given_up: Array
+    converged: Array  # no step promises more than the tolerance
 
 
 def climbing(
@@ -43,11 +44,14 @@ def climbing(
     tolerance: float,
     give_up: Callable[[Climb], Array] | None = None,
 ) -> Job[Climb]:
-    """Climb until no step promises `tolerance`. `survey` takes row numbers and their points."""
+    """Climb until no step promises `tolerance`, or the steps run out.
+
+    `survey` takes row numbers and their points.
+    """
     count = len(starts)
     rows, points = np.arange(count), np.clip(starts, low, high)
     terrain = yield from stage(survey(rows, points), 0, 0)
-    climb = Climb(points, terrain, points.copy(), np.zeros(count), *np.zeros((2, count), bool))
+    climb = Climb(points, terrain, points.copy(), np.zeros(count), *np.zeros((3, count), bool))
     radius = np.ones(count)
     for _ in range(_MOST_STEPS):
         here, reach = points[rows], radius[rows, None]
@@ -59,6 +63,7 @@ def climbing(
         length = np.abs(step).max(axis=1)
         climb.aims[rows], climb.hopes[rows] = _onto_box(here + step, low[rows], high[rows]), hope
         climb.held_back[rows] = length > 0.99 * radius[rows]
+        climb.converged[rows] = hope <= tolerance
         going = hope > tolerance
         if give_up:
             climb.given_up[rows] = give_up(climb)[rows]

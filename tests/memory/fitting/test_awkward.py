@@ -43,9 +43,9 @@ def test_a_cell_gets_a_legal_fit_or_a_reason(name, trials):
     if cell.problem:
         return
     model.check(cell.complete)
-    assert log_likelihood(model, cell.complete, trials) == pytest.approx(
-        cell.log_likelihood, abs=1e-4
-    )
+    shortfall = cell.log_likelihood - log_likelihood(model, cell.complete, trials)
+    # Values that stand for guessing lie within half of chi-square's 95% point of the maximum.
+    assert -1e-4 < shortfall < (4.75 if cell.guessing else 1e-4)
     assert np.allclose(source_probabilities(model, cell.complete, trials).sum(axis=1), 1)
     for key, (low, high) in cell.intervals.items():
         assert 0 <= low <= {**cell.values, **cell.derived}[key] <= high

@@ -114,7 +114,9 @@ def test_the_unit_of_distance_changes_only_s():
 def test_equal_distances_leave_a_and_s_unidentified():
     trials = people("imm_full", 1, 2000)
     (cell,) = fitted("imm_full", trials._replace(distances=trials.distances * 0 + 1))
-    assert cell.flags["a"] == cell.flags["s"] == "unidentified" and "kappa" not in cell.flags
+    # Rounding decides whether the search along the ridge ends at a = 0.
+    assert cell.flags["a"] in ("unidentified", "bound") and cell.flags["s"] == "unidentified"
+    assert "kappa" not in cell.flags
 
 
 def test_capacity_beyond_the_largest_set_size_is_open_above():

@@ -40,8 +40,7 @@ def estimates_table(study: Study) -> Job[Table]:
             if study.plan.intervals:
                 results[f"{name}_low"], results[f"{name}_high"] = cell.intervals.get(name, _NONE)
         results |= {name: getattr(cell, name) if usable(cell) else None for name in _QUALITY}
-        flags = "; ".join(f"{name} {flag}" for name, flag in cell.flags.items())
-        results["flags"] = flags if usable(cell) else "not fitted"
+        results["flags"] = "; ".join(cell.all_flags) if usable(cell) else "not fitted"
         first = {"model": model} if len(study.plan.models) > 1 else {}
         rows.append(first | beside({name: cell.key.get(name) for name in factors}, first | results))
         yield Progress(len(rows) / len(cells), "Collecting the estimates")

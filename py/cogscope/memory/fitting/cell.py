@@ -18,11 +18,24 @@ class CellFit:
         self.values: dict[str, float] = {}  # NaN where a parameter does not apply
         self.complete: dict[str, float] = {}  # with stand-ins for those, to pass to a model
         self.derived: dict[str, float] = {}
-        self.log_likelihood = math.nan
+        self.log_likelihood = math.nan  # the maximum, also where `values` are those of guessing
         self.n_parameters = 0
         self.flags: dict[str, str] = {}  # bound, unidentified or rival
+        self.guessing = False  # the fit is not significantly better than pure guessing
+        self.converged = True
+        self.unconverged_intervals: list[str] = []
         self.notes: list[str] = []
         self.intervals: dict[str, tuple[float, float]] = {}  # infinite where the data set no limit
+
+    @property
+    def all_flags(self) -> list[str]:
+        """Every reason not to take the fit at face value, as a table of estimates words it."""
+        return [
+            *["not converged"] * (not self.converged),
+            *["guessing"] * self.guessing,
+            *(f"{name} {flag}" for name, flag in self.flags.items()),
+            *(f"{name} interval not converged" for name in self.unconverged_intervals),
+        ]
 
     @property
     def aic(self) -> float:

@@ -27,6 +27,7 @@ class Peaks(NamedTuple):
     lows: Array  # the box that it was sought in
     highs: Array
     information: Array  # in the search coordinates
+    converged: Array
 
     def select(self, rows: Array) -> "Peaks":
         return Peaks(*(part[rows] for part in self))
@@ -59,7 +60,8 @@ def finding(chart: Chart, cells: Array, tables: Array, margin: float = DROP + 1)
     # Exactly the limit, not what is left of it after a logarithm and back.
     for limits in (lows, highs):
         values = np.where(np.abs(values - limits) <= 1e-12 * limits + 1e-15, limits, values)
-    peaks = Peaks(cells, climb.terrain.height, values, lows, highs, climb.terrain.information)
+    heights, information = climb.terrain.height, climb.terrain.information
+    peaks = Peaks(cells, heights, values, lows, highs, information, climb.converged)
     return peaks.select(~climb.given_up)
 
 

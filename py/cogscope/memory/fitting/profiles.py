@@ -1,6 +1,7 @@
 """Profile-likelihood intervals: how far a value can move while the others make up for it."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,13 @@ _MOST_STEPS = 30
 _INSIDE = 0.01
 
 
-def profiling(chart: Chart, axis: int, peaks: Peaks) -> Job[Array]:
-    """The values at both ends of each peak's profile along an axis: (2, peaks, parameters).
+class Ends(NamedTuple):
+    values: Array  # (2, peaks, parameters)
+    converged: Array  # for each peak, whether both ends were found
+
+
+def profiling(chart: Chart, axis: int, peaks: Peaks) -> Job[Ends]:
+    """The values at both ends of each peak's profile along an axis.
 
     Peaks come by cell, the highest first. Their falls are all measured from that one.
     """
@@ -37,7 +43,7 @@ def profiling(chart: Chart, axis: int, peaks: Peaks) -> Job[Array]:
     away = np.minimum(np.tile(np.clip(_GOAL * np.sqrt(variance), 1e-4, 1), 2), room)
     last_away, last_fall = np.zeros(2 * count), _fall(tops, np.tile(peaks.heights, 2))
     inner, outer, anchor = np.zeros(2 * count), np.full(2 * count, np.inf), origin.copy()
-    rows = np.flatnonzero(room > 0)
+    rows, converged = np.flatnonzero(room > 0), np.ones(2 * count, bool)
     for _ in range(_MOST_STEPS):
         if not rows.size:
             break
@@ -49,6 +55,7 @@ def profiling(chart: Chart, axis: int, peaks: Peaks) -> Job[Array]:
         margin = np.minimum(_INSIDE, (box[1] - box[0]) / 4)
         starts = np.clip(anchor[rows], box[0] + margin, box[1] - margin)
         climb = yield from stage(chart.climbing(cells[rows], starts, box, 1e-3), done, done)
+        converged[rows] = climb.converged
         fall = _fall(tops[rows], climb.terrain.height + climb.hopes)
         inside, close = fall < _GOAL, np.abs(fall - _GOAL) < _CLOSE
         inner[rows[inside]], outer[rows[~inside]] = tried[inside], tried[~inside]
@@ -67,8 +74,9 @@ def profiling(chart: Chart, axis: int, peaks: Peaks) -> Job[Array]:
         ]
         last_away[rows], last_fall[rows] = tried, fall
         rows = rows[~close & (np.abs(away[rows] - tried) > 1e-10)]
+    converged[rows] = False
     anchor[:, axis] = np.clip(origin[:, axis] + side * away, low[:, axis], high[:, axis])
-    return chart.table(anchor).reshape(2, count, -1)
+    return Ends(chart.table(anchor).reshape(2, count, -1), converged[:count] & converged[count:])
 
 
 def _fall(tops: Array, heights: Array) -> Array:

@@ -110,6 +110,10 @@ class Model:
         """Roughly the narrowest feature of the noise, in radians."""
         return 1 / np.sqrt(1 + np.asarray(values["kappa"]))
 
+    def guessing(self) -> dict[str, float]:
+        """Values that make every response a guess, whatever the other parameters are."""
+        return {"kappa": 0.0}
+
     def clashes(self, values: Values) -> Any:
         """Where values break the `joint_rule`, though each is legal alone."""
         return False

@@ -102,6 +102,11 @@ class _Imm(Model):
             each = PerItem(activation(own, along_items(distances, depth)))
         return Weights(own["c"] + general, each, background)
 
+    def guessing(self) -> dict[str, float]:
+        if self.settings["b"] == 0:
+            return super().guessing()
+        return {p.name: 0.0 for p in self.parameters if p.name in ("c", "a")}
+
     def clashes(self, values: Values) -> Any:
         shares = (values[p.name] for p in self.parameters if p.name in ("c", "a"))
         return sum(shares) + self.setting(values, "b") == 0

@@ -27,5 +27,8 @@ class Mixture2p(Model):
     def activations(self, values: Values, display: Display) -> Weights:
         return Weights(values["p_mem"], 0.0, 1 - values["p_mem"])
 
+    def guessing(self) -> dict[str, float]:
+        return {"p_mem": 0.0}
+
     def derived(self, values: Values) -> dict[str, Any]:
         return {"p_guess": 1 - values["p_mem"], "sd": k2sd(values["kappa"])}

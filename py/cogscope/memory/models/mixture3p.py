@@ -80,6 +80,9 @@ class Mixture3p(Model):
         each = values["p_nt"] / max(display.set_size - 1, 1)
         return Weights(values["p_mem"], each, p_guess(values))
 
+    def guessing(self) -> dict[str, float]:
+        return {"p_mem": 0.0, "p_nt": 0.0}
+
     def clashes(self, values: Values) -> Any:
         return values["p_mem"] + values["p_nt"] > 1 + _ROUNDING
 

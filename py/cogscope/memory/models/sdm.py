@@ -69,6 +69,9 @@ class Sdm(Model):
         height, kappa = np.asarray(self.height(values)), np.asarray(values["kappa"])
         return height * np.expm1(-kappa * gap) - np.log(_area(height, kappa))
 
+    def guessing(self) -> dict[str, float]:
+        return {"c": 0.0}
+
     def width(self, values: Values, set_size: int) -> Array:
         return 1 / np.sqrt(1 + values["kappa"] * (1 + self.height(values)))
 

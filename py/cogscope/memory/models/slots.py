@@ -11,6 +11,7 @@ from cogscope.memory.models.search import Search, Start
 from cogscope.numerics.circular import k2sd
 from cogscope.numerics.parameter import Parameter
 
+_NO_CAPACITY = 0.01  # K must be above 0
 K = Parameter(
     "K",
     "Capacity: the average number of slots. An item without a slot has to be guessed.",
@@ -20,7 +21,7 @@ K = Parameter(
     log_slider=True,
     above_low=True,
     link="log",
-    fit_bounds=(0.01, 30),
+    fit_bounds=(_NO_CAPACITY, 30),
 )
 
 
@@ -55,6 +56,9 @@ class Slots(Model):
     def activations(self, values: Values, display: Display) -> Weights:
         held = np.minimum(values["K"] / display.set_size, 1)
         return Weights(held, 0.0, 1 - held)
+
+    def guessing(self) -> dict[str, float]:
+        return {"K": _NO_CAPACITY}
 
     def derived(self, values: Values) -> dict[str, Any]:
         return {"sd": k2sd(values["kappa"])}

@@ -61,6 +61,9 @@ class Tcc(Model):
         firsts = np.arange(0, table.size, _AWAY.size).reshape(table.shape[:-1])
         return table.take(firsts + away) - math.log(_STEP)
 
+    def guessing(self) -> dict[str, float]:
+        return {"d": 0.0}
+
     def width(self, values: Values, set_size: int) -> Array:
         return 1 / (1 + np.asarray(values["d"]) * self.setting(values, "rate"))
 
