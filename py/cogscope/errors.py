@@ -22,7 +22,13 @@ def as_argument(option: Option) -> str:
 def as_flag(option: Option) -> str:
     """A command's wording."""
     flag = "--" + option.name.replace("_", "-")
-    return f"{flag} {option.value}" if isinstance(option.value, str) else flag
+    if not isinstance(value := option.value, str):
+        return flag
+    import shlex
+
+    # Only a plain negative number is told from an option.
+    apart = not value.startswith("-") or value[1:].replace(".", "", 1).isdigit()
+    return flag + (" " if apart else "=") + shlex.quote(value)
 
 
 class Message(str):

@@ -57,7 +57,7 @@ def test_a_question_holds_up_the_fit_until_it_is_answered():
     visitor = Visitor(saved(relative(frame, lambda item, target, response: target - item)))
     assert "What are the non-targets" in visitor.do("fit").text()
     assert visitor.page.study is None
-    visitor.do("answer", "reversed").do("fit")
+    visitor.do("answer", "0").do("fit")
     swaps = [cell.values["p_nt"] for cell in visitor.page.study.fits["mixture3p"].cells]
     assert swaps == pytest.approx(fit(frame)["p_nt"], abs=1e-6, nan_ok=True)
 
@@ -65,7 +65,10 @@ def test_a_question_holds_up_the_fit_until_it_is_answered():
 def test_a_user_can_insist_and_the_next_file_is_tested_afresh():
     visitor = Visitor(saved(FRAME)).choose(unit="degrees180")
     assert visitor.page.study is None
-    assert visitor.do("answer", "degrees180").page.study.trials.period == 180
+    assert (
+        visitor.do("answer", str(len(visitor.page.question.answers) - 1)).page.study.trials.period
+        == 180
+    )
     assert visitor.do("files", files=[saved(FRAME)]).page.study.trials.period == 360
 
 

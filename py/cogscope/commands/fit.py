@@ -17,6 +17,7 @@ from cogscope.memory.analysis.results import opening
 from cogscope.memory.models import MODEL_NAMES
 from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions, flag
 from cogscope.tables.files import input_files
+from cogscope.tables.options import REPEATS, RUNS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-intervals", action="store_true", help="leave out the 95%% intervals")
     add("--setting", action="append", default=[], metavar="NAME=VALUE", help="a model's setting")
 
-    add = parser.add_argument_group("reading (columns with usual names are found)").add_argument
+    add = parser.add_argument_group("reading (a column is a name or a number from 1)").add_argument
     for role, label in ROLES.items():
         several = role in ("non_targets", "distances")
         kind = "columns, with * for any text" if several else "column"
@@ -58,6 +59,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILTER",
         help="keep rows such as 'duration=100,500' or 'rt<5000'; may be repeated",
     )
+
+    add = parser.add_argument_group("answers to questions about rows and files").add_argument
+    add("--missing", metavar="N,N", default=(), help="responses that stand for no response")
+    add("--genuine", metavar="N,N", default=(), help="responses that are real, however common")
+    add("--sheet", metavar="NAME", help="of a workbook: its name, its number, or all")
+    add("--like", metavar="FILE", help="read only the files that have this one's columns")
+    add("--runs", choices=RUNS, help="what to do with several runs or files under one code")
+    add(
+        "--protocols",
+        metavar="HOW",
+        help="runs with different settings: separate, pool or a number",
+    )
+    add("--repeats", choices=REPEATS, help="trials that stand more than once")
+    add("--all-rows", action="store_true", help="keep rows that seem to be of another kind")
 
     output = parser.add_argument_group("output")
     add = output.add_argument

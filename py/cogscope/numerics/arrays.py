@@ -1,4 +1,4 @@
-"""Array types for annotations, and a quick stand-in for `np.unique`."""
+"""Array types for annotations, and quick stand-ins for `np.unique`."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +11,15 @@ else:
     # Importing numpy.typing would slow the start of every page.
     ArrayLike = Any
 
-__all__ = ["Array", "ArrayLike", "distinct"]
+__all__ = ["Array", "ArrayLike", "different", "distinct"]
 
 
 def distinct(codes: Array) -> Array:
     """The values that occur among small whole numbers of 0 or more, in order."""
     return np.flatnonzero(np.bincount(codes))
+
+
+def different(values: Array) -> Array:
+    """The same for any numbers. A bare `np.unique` would load `numpy.ma`."""
+    ordered = np.sort(values)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]

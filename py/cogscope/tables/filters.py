@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from cogscope.errors import InputError
 from cogscope.numerics.arrays import Array
 from cogscope.tables.cells import parse
+from cogscope.tables.questions import some
 from cogscope.tables.sheet import Sheet
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -20,17 +22,42 @@ class Filter(NamedTuple):
     relation: str
     value: str
 
-    def keeps(self, sheet: Sheet, column: str) -> Array:
-        if self.relation in _ORDERS:
-            return _ORDERS[self.relation](sheet.numbers(column), parse(self.value, "."))
-        levels, codes = sheet.labels(column)
-        wanted = {_key(value) for value in (*self.value.split(","), self.value)}
-        matches = np.array([_key(level) in wanted for level in levels])[codes]
-        return ~matches if self.relation == "!=" else matches
+    def keeping(self, columns: Sequence[tuple[Sheet, str]]) -> list[Array]:
+        """The rows of each sheet that pass. A value that no sheet has is a mistake."""
+        if self.numeric:
+            numbers = [sheet.numbers(column) for sheet, column in columns]
+            if all(np.isnan(own).all() for own in numbers):
+                raise InputError(f"The filter {self.text!r} compares a column without numbers.")
+            return [_ORDERS[self.relation](own, parse(self.value, ".")) for own in numbers]
+        labels = [sheet.labels(column) for sheet, column in columns]
+        keys = {level: _key(level) for own in labels for level in own.levels}
+        wanted = self._wanted(keys)
+        unwanted = self.relation == "!="
+        return [
+            np.array([(keys[level] in wanted) != unwanted for level in levels])[codes]
+            for levels, codes in labels
+        ]
 
     @property
     def numeric(self) -> bool:
         return self.relation in _ORDERS
+
+    def _wanted(self, keys: Mapping[str, str | float]) -> set[str | float]:
+        """Commas part a list, unless only the whole is a value, as with 0,5 or "red, dim"."""
+        known, values = set(keys.values()), self.value.split(",")
+        if len(values) > 1 and not values[-1].strip():
+            values.pop()
+        absent = [value.strip() for value in values if _key(value) not in known]
+        if not absent:
+            return set(map(_key, values))
+        if _key(self.value) in known:
+            return {_key(self.value)}
+        if re.search("[<>=]", self.value):
+            raise InputError(f"The filter {self.text!r} holds several. Give each on its own.")
+        raise InputError(
+            f"The filter {self.text!r} matches nothing: {self.column} is never {absent[0]!r}. "
+            f"Its values are {some(list(keys), 12)}. Put commas between several."
+        )
 
 
 def parse_filter(text: str) -> Filter:
@@ -42,7 +69,7 @@ def parse_filter(text: str) -> Filter:
         )
     column, relation, value = (part.strip() for part in match.groups())
     if relation in _ORDERS and np.isnan(parse(value, ".")):
-        raise InputError(f"The filter {text!r} needs a number after {relation}.")
+        raise InputError(f"The filter {text!r} needs a number after {relation}, and no more.")
     return Filter(text.strip(), column, relation, value)
 
 

@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from cogscope.numerics.arrays import Array
-from cogscope.numerics.jobs import Job, Progress
+from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.tables.cells import parse, simplify
 from cogscope.tables.omissions import Sifted
 from cogscope.tables.roles import Columns, named_column
@@ -32,9 +32,11 @@ def group_columns(
     parts: Sequence[Sifted[Columns]], extra: Sequence[str], notes: list[str]
 ) -> Job[dict[str, Array]]:
     pieces: dict[str, list[Labels]] = {}
-    people = [_labels(part, part.columns.participant) for part in parts]
+    people = [_kept(part, part.labels("participant")) for part in parts]
     if len(parts) > 1 or people[0].levels != [""]:
         stems = [PurePath(part.sheet.name).stem for part in parts]
+        if len(set(stems)) == 1 < len(parts) and all(part.sheet.tab for part in parts):
+            stems = [part.sheet.tab for part in parts]
         if len(set(stems)) < len(stems):
             stems = _distinct_parts([part.sheet.name for part in parts])
         if any(labels.levels == [""] for labels in people):
@@ -43,19 +45,17 @@ def group_columns(
             labels._replace(levels=[stem]) if labels.levels == [""] else labels
             for labels, stem in zip(people, stems, strict=True)
         ]
-        _note_shared_codes(pieces["participant"], notes)
-    conditions = [_labels(part, part.columns.condition) for part in parts]
+    conditions = [_kept(part, part.labels("condition")) for part in parts]
     if any(labels.levels != [""] for labels in conditions):
         pieces["condition"] = conditions
-    for name in extra:
-        if (title := group_name(parts[0].sheet, parts[0].columns, name)) not in parts[
-            0
-        ].columns.factors:
-            pieces[title] = [_labels(p, named_column(p.sheet, p.columns, name)) for p in parts]
     columns = {}
     for name, own in pieces.items():
         yield Progress(1, "Grouping the trials")
         columns[name] = _joined(name, own, notes)
+    first = parts[0]
+    for name in extra:
+        if (title := group_name(first.sheet, first.columns, name)) not in first.columns.factors:
+            columns[title] = yield from _further(parts, name, notes)
     return columns
 
 
@@ -67,12 +67,26 @@ def _distinct_parts(paths: list[str]) -> list[str]:
     return short if all(short) else paths
 
 
-def _labels(part: Sifted[Columns], column: str | None) -> Labels:
+def _further(parts: Sequence[Sifted[Columns]], name: str, notes: list[str]) -> Job[Array]:
+    """A column of numbers stays one, however they are written, so that a formula can use it."""
+    pieces, numbers, numeric = [], [], True
+    for part in parts:
+        sheet, column = part.sheet, named_column(part.sheet, part.columns, name)
+        yield from stage(sheet.converting([column], [column]), 1, 1)
+        pieces.append(_kept(part, sheet.labels(column)))
+        numbers.append(sheet.numbers(column)[part.sieve.kept])
+        codes = any(re.match(r"0\d|\d{16}", level) for level in pieces[-1].levels)
+        numeric &= not (codes or np.isnan(numbers[-1]).any())
+    if not numeric:
+        return _joined(name, pieces, notes)
+    values = np.concatenate(numbers)
+    whole = np.all(values == np.round(values)) and np.abs(values).max() < 2**53
+    return values.astype(np.int64) if whole else values
+
+
+def _kept(part: Sifted[Columns], labels: Labels) -> Labels:
     """The levels that occur in the kept rows, and those rows' codes."""
-    if column is None:
-        return Labels([""], np.zeros(part.sieve.kept.sum(), int))
-    levels, codes = part.sheet.labels(column)
-    codes = codes[part.sieve.kept]
+    levels, codes = labels.levels, labels.codes[part.sieve.kept]
     occurs = np.bincount(codes) > 0
     return Labels([levels[code] for code in np.flatnonzero(occurs)], (occurs.cumsum() - 1)[codes])
 
@@ -102,13 +116,3 @@ def _typed(texts: list[str]) -> Array:
         return np.array(numbers)
     # Fixed-width text sorts fast, but would give every row the room of the longest label.
     return np.array(texts, str if max(map(len, texts)) <= 24 else object)
-
-
-def _note_shared_codes(people: list[Labels], notes: list[str]) -> None:
-    files: dict[str, int] = {}
-    for labels in people:
-        for level in labels.levels:
-            files[level] = files.get(level, 0) + 1
-    if shared := [code for code, count in files.items() if count > 1]:
-        listed = ", ".join(shared[:8]) + (", …" if len(shared) > 8 else "")
-        notes.append(f"Several files have the same participant, and are pooled: {listed}.")

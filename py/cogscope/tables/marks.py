@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from cogscope.tables.cells import simplify
-from cogscope.tables.files import Problem
 from cogscope.tables.omissions import Sieve
 from cogscope.tables.sheet import Sheet
 
@@ -26,17 +25,6 @@ def from_our_task(sheet: Sheet) -> bool:
     return {"run_id", "format_version", "protocol"}.issubset(sheet.columns)
 
 
-def protocol_notes(sheets: Sequence[Sheet]) -> list[str]:
-    ours = [sheet for sheet in sheets if from_our_task(sheet)]
-    files = list({sheet.cell(0, "protocol"): sheet.name for sheet in ours}.values())
-    if len(files) < 2:
-        return []
-    return [
-        f"{files[0]} and {files[1]} come from different settings of the task. "
-        "They are analysed together."
-    ]
-
-
 def drop_marked(sieve: Sieve, filtered: Sequence[str]) -> None:
     """A filter on a marking column takes the mark's place, so that those rows can be had."""
     for name, values, reason in _MARKS:
@@ -44,18 +32,3 @@ def drop_marked(sieve: Sieve, filtered: Sequence[str]) -> None:
         if column and column not in filtered:
             levels, codes = sieve.sheet.labels(column)
             sieve.drop(np.array([simplify(level) in values for level in levels])[codes], reason)
-
-
-def without_repeats(sheets: Sequence[Sheet]) -> tuple[list[Sheet], list[Problem]]:
-    """Leave out copies of a file, and earlier downloads of a run that a longer file holds."""
-    kept: dict[object, Sheet] = {}
-    problems = []
-    for sheet in sorted(sheets, key=len, reverse=True):
-        key = tuple(sheet.labels("run_id").levels) if from_our_task(sheet) else sheet.fingerprint
-        if key in kept:
-            message = f"{sheet.name} repeats trials that are in {kept[key].name}."
-            problems.append(Problem(sheet.name, message))
-        else:
-            kept[key] = sheet
-    wanted = set(map(id, kept.values()))
-    return [sheet for sheet in sheets if id(sheet) in wanted], problems

@@ -10,7 +10,7 @@ from cogscope.errors import InputError
 from cogscope.numerics.arrays import Array
 from cogscope.tables.cells import is_missing
 from cogscope.tables.roles import Columns
-from cogscope.tables.sheet import Sheet
+from cogscope.tables.sheet import Labels, Sheet
 
 C = TypeVar("C", bound=Columns, covariant=True)
 _EXAMPLES = 5
@@ -46,12 +46,17 @@ class Sieve:
     def __init__(self, sheet: Sheet, omissions: Omissions) -> None:
         self.sheet, self.omissions = sheet, omissions
         self.kept = np.ones(len(sheet), bool)
+        # Where runs are kept apart, these stand in for the participant or condition column.
+        self.relabelled: dict[str, Labels] = {}
         for row, reason in sheet.skipped:
             omissions.add(reason, 1, [f"{sheet.name}, row {row}"])
 
     def drop(self, rows: Array, reason: str, column: str | None = None) -> None:
         """Rows with a fault have the column where it lies; planned omissions have none."""
-        indices = np.flatnonzero(rows & self.kept)
+        self.drop_places(np.flatnonzero(rows & self.kept), reason, column)
+
+    def drop_places(self, indices: Array, reason: str, column: str | None = None) -> None:
+        """The same, given the places of rows that are still in."""
         self.kept[indices] = False
         places = (self._place(index, column or "") for index in indices[:_EXAMPLES].tolist())
         self.omissions.add(reason, len(indices), places, planned=column is None)
@@ -92,3 +97,31 @@ class Sifted(NamedTuple, Generic[C]):
     @property
     def sheet(self) -> Sheet:
         return self.sieve.sheet
+
+    def labels(self, role: str) -> Labels:
+        """Each row's participant or condition, which is empty where there is no such column."""
+        if role in self.sieve.relabelled:
+            return self.sieve.relabelled[role]
+        column = getattr(self.columns, role)
+        return self.sheet.labels(column) if column else Labels([""], np.zeros(len(self.sheet), int))
+
+    @property
+    def cells(self) -> Array:
+        """A number for each row's participant and condition."""
+        people, conditions = self.labels("participant"), self.labels("condition")
+        return people.codes.astype(np.int64) * len(conditions.levels) + conditions.codes
+
+    def values(self, column: str) -> Array:
+        """Numbers that are equal where the cells are, in any sheet, and NaN where there is none."""
+        numbers = self.sheet.numbers(column)
+        if self.sheet.bad(column).sum() <= 4 * np.isfinite(numbers).sum():
+            return numbers
+        levels, codes = self.sheet.labels(column)
+        return np.array([np.nan if is_missing(t) else hash(t) % 2**40 for t in levels])[codes]
+
+    def answered(self) -> Array:
+        """The places of the kept rows that have every response and stimulus."""
+        rows = self.sieve.kept
+        for column in (*self.columns.responses, *self.columns.stimuli):
+            rows = rows & ~np.isnan(self.values(column))
+        return np.flatnonzero(rows)

@@ -17,7 +17,7 @@ TABLE_LABELS = {
     "missing": "Codes for no response",
     "genuine": "Real responses",
     "sheet": "Sheet",
-    "layout": "Layout",
+    "like": "Only files like",
     "runs": "Runs under one code",
     "protocols": "Task settings",
     "repeats": "Repeated trials",
@@ -36,7 +36,7 @@ class TableOptions:
     missing: Sequence[str] = ()  # responses that stand for no response
     genuine: Sequence[str] = ()  # responses that are real, however many there are
     sheet: str | None = None  # of a workbook: its name, its number, or "all"
-    layout: str | None = None  # among files with different columns; 1 is the commonest
+    like: str | None = None  # a file; only those with the same header are read
     runs: str | None = None  # under one participant code
     protocols: str | None = None  # of a task: "separate", "pool", or the number of one
     repeats: str | None = None

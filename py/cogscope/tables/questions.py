@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cogscope.errors import InputError, Option, as_flag
+from cogscope.errors import InputError, Message, Option, as_flag
 
 
 class Answer(NamedTuple):
@@ -19,12 +19,35 @@ class Question(InputError):
 
     def __init__(self, title: str, cause: str, answers: Sequence[Answer]) -> None:
         self.title, self.cause, self.answers = title, cause, answers
-        advice: list[str | Option] = []
-        for answer in answers:
-            advice.append("\n  If you are sure: " if answer.doubted else "\n  ")
-            advice += [part for option in answer.options for part in (" with ", option)][1:]
-            advice.append(f" ({answer.label})")
-        super().__init__(cause, f" {title} Answer with one of these:", *advice)
+        super().__init__(cause, f" {title} Answer with one of these:", *_advice(answers))
         # The manual promises Python's callers the command's wording too.
         flags = " ".join(map(as_flag, answers[0].options))
         self.args = (f"{self.message}\nIn the command, the first is {flags}.",)
+
+
+class Offer(Message):
+    """A note on what was done about a few files or rows, with the ways to have it otherwise."""
+
+    cause: str
+    answers: Sequence[Answer]
+
+    def __new__(cls, cause: str, answers: Sequence[Answer]) -> "Offer":
+        parts = Message(cause, " To change that:", *_advice(answers))
+        offer = str.__new__(cls, parts)
+        offer.parts, offer.cause, offer.answers = parts.parts, cause, answers
+        return offer
+
+
+def _advice(answers: Sequence[Answer]) -> list[str | Option]:
+    advice: list[str | Option] = []
+    for answer in answers:
+        advice.append("\n  If you are sure: " if answer.doubted else "\n  ")
+        advice += [part for option in answer.options for part in (" with ", option)][1:]
+        advice.append(f" ({answer.label})")
+    return advice
+
+
+def some(names: Sequence[str], most: int = 6) -> str:
+    """The first few, for a message."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(name[:100] for name in names[:most]) + more

@@ -8,22 +8,29 @@
 Where the files leave a choice open, either step raises a `Question`.
 """
 
-from collections import Counter
 from collections.abc import Callable
-from typing import Generic
+from typing import Generic, TypeVar
 
 from cogscope.errors import InputError
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.tables import sheets
 from cogscope.tables.files import Files, Problem
-from cogscope.tables.filters import parse_filter
+from cogscope.tables.filters import Filter, parse_filter
 from cogscope.tables.groups import group_columns
-from cogscope.tables.marks import drop_marked, protocol_notes, without_repeats
-from cogscope.tables.omissions import C, Omissions, Sieve, Sifted
+from cogscope.tables.kinds import ask_about_kinds
+from cogscope.tables.marks import drop_marked
+from cogscope.tables.omissions import Omissions, Sieve, Sifted
 from cogscope.tables.options import TableOptions
+from cogscope.tables.people import ask_about_people
+from cogscope.tables.piles import asking_about_piles, drop_missing
 from cogscope.tables.questions import Question
-from cogscope.tables.roles import named_column
+from cogscope.tables.repeats import dropping_repeats
+from cogscope.tables.roles import Columns, named_column
+from cogscope.tables.runs import settle_protocols, settle_runs
 from cogscope.tables.sheet import Sheet
+
+C = TypeVar("C", bound=Columns)
 
 
 class Selection(Generic[C]):
@@ -33,8 +40,7 @@ class Selection(Generic[C]):
         self.options, self.problems = options, problems
         self.sources: list[Sifted[C]] = []
         self.omissions = Omissions()
-        self.remarks: list[str] = []
-        self.offers: list[Question] = []  # about a few files, which do not hold up the rest
+        self.remarks: list[str] = []  # some are an `Offer`
 
     def with_rows(self) -> list[Sifted[C]]:
         if kept := [source for source in self.sources if source.sieve.kept.any()]:
@@ -43,45 +49,70 @@ class Selection(Generic[C]):
 
     def grouping(self) -> Job[dict[str, Array]]:
         """Participant, condition and `options.groups` for the kept rows, sheet after sheet."""
+        yield from asking_about_piles(self.with_rows(), self.options)
         return (yield from group_columns(self.with_rows(), self.options.groups, self.remarks))
 
 
 def selecting(files: Files, options: TableOptions, find: Callable[[Sheet], C]) -> Job[Selection[C]]:
     """`find` gives a sheet's columns (see `roles`), or raises an error if it holds no trials."""
     filters = [parse_filter(text) for text in options.where]
-    sheets, repeats = without_repeats(files.sheets)
-    selection = Selection[C](options, [*files.problems, *repeats])
-    found, problems = [], selection.problems
-    for done, sheet in enumerate(sheets):
+    selection = Selection[C](options, list(files.problems))
+    problems, remarks = selection.problems, selection.remarks
+    found = yield from stage(_finding(files, selection, find, filters), 0, 0.1)
+    for done, (sheet, columns) in enumerate(found):
+        filtered = [named_column(sheet, columns, rule.column) for rule in filters]
+        numbers = [*columns.responses, *columns.stimuli]
+        labels = list(filter(None, [columns.participant, columns.condition]))
+        for rule, column in zip(filters, filtered, strict=True):
+            (numbers if rule.numeric else labels).append(column)
+        span = 0.1 + 0.8 * done / len(found), 0.1 + 0.8 * (done + 1) / len(found)
+        yield from stage(sheet.converting(numbers, labels), *span)
+        selection.sources.append(Sifted(Sieve(sheet, selection.omissions), columns))
+        drop_marked(selection.sources[-1].sieve, filtered)
+    for rule in filters:
+        passing = rule.keeping([(s, named_column(s, own, rule.column)) for s, own in found])
+        for source, rows in zip(selection.sources, passing, strict=True):
+            source.sieve.drop(~rows, f"they do not pass the filter {rule.text}")
+    drop_missing(selection.sources, options.missing)
+    for source in selection.sources:
+        if source.columns.participant:
+            source.sieve.drop_nameless(source.columns.participant)
+        yield from stage(ask_about_kinds(source, options), 0.9, 0.9)
+        yield from stage(ask_about_people(source, options), 0.9, 0.9)
+    yield from stage(dropping_repeats(selection.with_rows(), options, problems, remarks), 0.9, 1)
+    settle_protocols(selection.with_rows(), options, remarks)
+    yield Progress(1, "Looking for shared codes")
+    settle_runs(selection.with_rows(), options, remarks)
+    return selection
+
+
+def _finding(
+    files: Files, selection: Selection[C], find: Callable[[Sheet], C], filters: list[Filter]
+) -> Job[sheets.Found[C]]:
+    options, problems, remarks = selection.options, selection.problems, selection.remarks
+    given = sheets.named_sheets(files.sheets, options.sheet, remarks)
+    given = sheets.files_like(given, options.like, remarks)
+    found, failed, errors = [], [], []
+    for done, sheet in enumerate(given):
         try:
             columns = find(sheet)
             for rule in filters:
                 named_column(sheet, columns, rule.column)
             found.append((sheet, columns))
         except InputError as error:
+            failed.append(sheet)
+            errors.append(error)
             problems.append(Problem(sheet.name, error.message))
-        yield Progress(0.1 * done / len(sheets), "Finding the columns")
+        yield Progress(done / len(given), "Finding the columns")
+    questions = [error for error in errors if isinstance(error, Question)]
+    if questions and not sheets.are_few(len(questions), len(questions) + len(found)):
+        raise questions[0]
     if not found:
         more = f" ({len(problems) - 3} more files failed.)" if len(problems) > 3 else ""
         messages = [part for problem in problems[:3] for part in (" ", problem.message)][1:]
         raise InputError(*messages or ["There is no file to read."], more)
-    layout = Counter(columns.layout for _, columns in found).most_common(1)[0][0]
-    for done, (sheet, columns) in enumerate(found):
-        if columns.layout != layout:
-            message = f"{sheet.name} has other kinds of column than the rest. Fit it on its own."
-            problems.append(Problem(sheet.name, message))
-            continue
-        filtered = [named_column(sheet, columns, rule.column) for rule in filters]
-        labels = filter(None, [columns.participant, columns.condition, *filtered])
-        yield from stage(
-            sheet.converting(labels=labels), done / len(found), (done + 1) / len(found)
-        )
-        sieve = Sieve(sheet, selection.omissions)
-        drop_marked(sieve, filtered)
-        for rule, column in zip(filters, filtered, strict=True):
-            sieve.drop(~rule.keeps(sheet, column), f"they do not pass the filter {rule.text}")
-        if columns.participant:
-            sieve.drop_nameless(columns.participant)
-        selection.sources.append(Sifted(sieve, columns))
-    selection.remarks += protocol_notes([source.sheet for source in selection.with_rows()])
-    return selection
+    if options.repeats != "keep":
+        found = sheets.without_results(found, problems)
+    if options.sheet is None:
+        found = sheets.one_sheet_each(found, remarks)
+    return sheets.one_layout(found, failed, problems, remarks)

@@ -38,6 +38,7 @@ class Sheet:
         self.name = name
         self.columns = list(columns)
         self.separator = separator
+        self.tab, self.tab_number = "", 0  # within a workbook
         self.headed = True  # otherwise the columns have only their numbers
         self.lists: dict[str, list[str]] = {}  # each column of lists, and the columns of its items
         self.rows: Array = np.zeros(0, int)
@@ -124,6 +125,11 @@ class Sheet:
         """Every cell, without the spaces around it."""
         levels, codes = self.labels(column)
         return [levels[code] for code in codes.tolist()]
+
+    def variety(self, column: str) -> tuple[int, int]:
+        """How many different cells the first rows have, and how many rows those are. Quick."""
+        cells = self._blocks[column][0].split(JOINT)
+        return len(set(cells)), len(cells)
 
     def cell(self, index: int, column: str) -> str:
         block = bisect_right(self._starts, index) - 1

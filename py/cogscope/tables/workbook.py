@@ -32,6 +32,7 @@ def read_workbook(name: str, data: bytes, allowance: Allowance) -> Job[list[Shee
         job = build_sheet(title, _rows(name, tab), allowance, expected)
         try:
             sheets.append((yield from stage(job, done / len(tabs), (done + 1) / len(tabs))))
+            sheets[-1].tab, sheets[-1].tab_number = tab.title, done + 1
         except (TooLarge, _Damaged):
             raise
         except InputError as refusal:

@@ -116,7 +116,11 @@ def test_filters_keep_the_rows_that_pass_them_all():
         ("rt", "not understood"),
         ("id<x", "needs a number"),
         ("x=1", "no column"),
-        ("id=9", "No trials"),
+        ("id>9", "No trials"),
+        ("id=1,9", "id is never '9'. Its values are 1, 2"),
+        ("id!=1 2", "matches nothing"),
+        ("id=1, set_size=4", "holds several"),
+        ("id<2 & set_size=4", "needs a number"),
     ],
 )
 def test_a_bad_filter_says_why(where, cause):
@@ -149,8 +153,6 @@ def test_colour_task_files_lose_practice_hidden_trials_and_earlier_downloads():
 def test_colour_task_files_of_different_kinds_are_not_pooled_silently():
     with pytest.raises(InputError, match="Fit one kind at a time"):
         read([task_file(1, "a.csv"), task_file(2, "b.csv", unit="degrees180")])
-    result = read([task_file(1, "a.csv", protocol="x"), task_file(2, "b.csv", protocol="y")])
-    assert "different settings of the task" in result.notes[-1]
 
 
 def test_a_way_of_writing_numbers_that_is_not_understood_stops():
@@ -196,11 +198,3 @@ def test_files_of_one_name_go_by_what_differs_in_their_paths():
     paths = [f"week.zip/Student {k}1_assignsubmission_file_/data.csv" for k in (1, 2)]
     files = [saved(study(k, people=1).drop(columns="id"), path) for k, path in enumerate(paths)]
     assert set(read(files).trials.groups["participant"]) == {"Student 11", "Student 21"}
-
-
-def test_zeros_written_for_time_outs_are_left_out():
-    frame = scaled(study(), 360).round()
-    frame.loc[::12, "response"] = 0
-    result = read(frame)
-    assert result.trials.size == np.sum(frame.response != 0) <= 550
-    assert "stand for no response" in result.notes[0]

@@ -68,15 +68,13 @@ def sift(sieve: Sieve, columns: Columns, needs: Collection[str]) -> Job[Part]:
             Option("condition", columns.set_size),
             ".",
         )
-    for role in ("response", "target", "error", "set_size"):
+    for role in ("target", "response", "error", "set_size"):
         if column := getattr(columns, role):
             sieve.drop_unusable(column, role.replace("_", " "), True)
             yield Progress(1, f"Reading {sheet.name}")
     for column in filter(None, (columns.response, columns.target, columns.error)):
         _drop_codes(sieve, column)
         yield Progress(1, f"Reading {sheet.name}")
-    if columns.response and columns.target:
-        _drop_time_outs(sieve, columns.response, columns.target)
     set_sizes = _set_sizes(sieve, columns)
     yield Progress(1, f"Reading {sheet.name}")
     if "offsets" not in needs or set_sizes is None or not columns.non_targets:
@@ -102,16 +100,6 @@ def _drop_codes(sieve: Sieve, column: str) -> None:
     for code, rows in coded.items():
         if code < 0 <= others.min() or (radians and code != -1):
             sieve.drop(rows, f"{code} seems to be a code for a missing value", column)
-
-
-def _drop_time_outs(sieve: Sieve, response: str, target: str) -> None:
-    """Some programs write 0 for no response. Then it is far commoner than any other answer."""
-    zero = sieve.sheet.numbers(response) == 0
-    some = np.flatnonzero(sieve.kept)[:: 1 + len(zero) // 5_000]
-    counts = Counter(sieve.sheet.numbers(response)[some].tolist())
-    zeros, targets = counts.pop(0, 0), np.sum(sieve.sheet.numbers(target)[some] == 0)
-    if 5 + 3 * max([targets, *counts.values()]) < zeros:
-        sieve.drop(zero, "a response of exactly 0 seems to stand for no response", response)
 
 
 def _filled(sheet: Sheet, column: str) -> Array:

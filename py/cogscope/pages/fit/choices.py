@@ -44,17 +44,27 @@ READING: tuple[Field, ...] = (
     Choice("non_target_coding", LABELS["non_target_coding"], "", AUTOMATIC | CODINGS),
     Toggle("trust_coding", LABELS["trust_coding"]),
     Words("where", LABELS["where"]),
+    Words("missing", LABELS["missing"]),
+)
+# These have no controls: only the answer to a question sets them.
+ANSWERS: tuple[Field, ...] = (
+    *(Words(n, LABELS[n]) for n in ("genuine", "sheet", "like", "runs", "protocols", "repeats")),
+    Toggle("all_rows", LABELS["all_rows"]),
 )
 OWN_GROUPING = Toggle("own_grouping", "Choose the grouping")
 ADD_FILES = Toggle("add_files", "Add new files to these")
 BY = "by_"  # begins the names of the grouping columns' ticks
 
 
+def filters(text: str) -> list[str]:
+    return [part.strip() for part in text.split(";") if part.strip()]
+
+
 def reading_options(state: Mapping[str, Any], by: list[str] | None) -> ReadOptions:
-    given = {field.name: state[field.name] for field in READING if state[field.name]}
-    filters = [text.strip() for text in given.pop("where", "").split(";") if text.strip()]
+    given = {field.name: state[field.name] for field in READING + ANSWERS if state[field.name]}
+    where = filters(given.pop("where", ""))
     further = [name for name in by or () if name not in ROLES]
-    return ReadOptions(**given, where=filters, groups=further).checked()
+    return ReadOptions(**given, where=where, groups=further).checked()
 
 
 def chosen_plan(state: Mapping[str, Any], by: list[str] | None) -> Plan:

@@ -13,8 +13,10 @@ from cogscope.memory.reading.options import as_label
 from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import STANDARD_GROUPS
 from cogscope.numerics.jobs import Job
+from cogscope.pages.fit.answers import Answered
 from cogscope.pages.fit.choices import (
     ADD_FILES,
+    ANSWERS,
     BY,
     LINKED,
     MODELS,
@@ -28,19 +30,22 @@ from cogscope.pages.kit.fields import Choice, Field, Toggle
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
 from cogscope.tables.files import Files
+from cogscope.tables.questions import Question
 
 _ROWS_A_PART = 24
 _MOST_GROUPING_COLUMNS = 40
 
 
 class Desk(Page, ABC):
-    fields = (*LINKED, *READING, OWN_GROUPING, ADD_FILES)
+    fields = (*LINKED, *READING, *ANSWERS, OWN_GROUPING, ADD_FILES)
 
     def __init__(self, host: Host | None = None) -> None:
         super().__init__(host)
         self.files: Files | None = None
         self.names: list[str] = []  # of the files as they were given
         self.reading: Reading | None = None
+        self.question: Question | None = None  # which may come before there is a reading
+        self.answered: list[Answered] = []
         self.changed = ""  # the control of the reading that was used last
         self.study: Study | None = None
         self.wanted = False  # a fit of this reading has been asked for
@@ -78,7 +83,7 @@ class Desk(Page, ABC):
     @property
     def blocked(self) -> bool:
         """Nothing can be fitted until the user has mended a fault or answered a question."""
-        return bool(self.reading.question if self.reading else self.fault)
+        return bool(self.question or (self.fault and not self.reading))
 
     def why_not(self, model: str) -> str | None:
         if self.reading and self.reading.whole:

@@ -15,9 +15,11 @@ from cogscope.memory.reading.options import ROLES, as_label
 from cogscope.memory.reading.reader import reading
 from cogscope.numerics.jobs import Job, stage
 from cogscope.pages.fit import frame
+from cogscope.pages.fit.answers import answering
 from cogscope.pages.fit.by_hand import ByHand
 from cogscope.pages.fit.choices import (
     ADD_FILES,
+    ANSWERS,
     BY,
     LINKED,
     MODELS,
@@ -37,6 +39,8 @@ from cogscope.pages.kit.page import View
 from cogscope.tables import limits
 from cogscope.tables.files import Files, Source, pasted, read_files
 from cogscope.tables.marks import from_our_task
+from cogscope.tables.options import TABLE_LABELS
+from cogscope.tables.questions import Answer, Offer, Question
 from cogscope.tables.zipping import zipping
 
 _PANES = {
@@ -49,7 +53,17 @@ _PANES = {
 _BEFORE_A_FIT = ("reading", "errors")
 _FOLLOWING_A_FIT = ("estimates", "compare", "curves", "export")
 _PLANNING = (*MODELS, *SETTINGS, "intervals", OWN_GROUPING.name)
-_VANISHING = ("example", "pasted", "answer", "read", "tab", "fit", "every_model")
+_VANISHING = (
+    "example",
+    "pasted",
+    "answer",
+    "offer",
+    "unanswer",
+    "read",
+    "tab",
+    "fit",
+    "every_model",
+)
 _PAUSE = 0.5  # seconds between showings of the results so far, at least
 _SHARE_FOR_SHOWING = 0.15  # of a fit's time, at most
 
@@ -59,6 +73,7 @@ class FitPage(ByHand):
     _read_with: Sequence[object] = ()
     _next_showing = 0.0
     _refocus = False
+    _arrived = False  # new files have not been read yet
     _unseen_outcome = False  # of the reading, since the choices last changed
     _to_reveal: Sequence[str] = ()
 
@@ -150,12 +165,27 @@ class FitPage(ByHand):
         return None
 
     def on_answer(self, event: Event) -> None:
-        """To the question about the coding."""
-        if self.reading and (question := self.reading.question):
+        if self.question:
+            self._answer(self.question.title, self.question.answers[int(event.value)])
+
+    def on_offer(self, event: Event) -> None:
+        place, answer = map(int, event.value.split("."))
+        if self.reading and isinstance(offer := self.reading.remarks[place], Offer):
+            self._answer("", offer.answers[answer])
+
+    def on_unanswer(self, event: Event) -> None:
+        self.answered.pop(int(event.value)).undo(self.state)
+        self.changed = ""
+        self._read_afresh()
+
+    def _answer(self, title: str, answer: Answer) -> None:
+        # What the user insisted on before must not vouch for a new unit or coding.
+        if any(option.name not in TABLE_LABELS for option in answer.options):
             self.state["trust_coding"] = False
-            self.state |= dict(question.answers[int(event.value)].options)
-            self.changed = ""
-            self._read_afresh()
+        self.answered.append(answering(self.state, title, answer))
+        self.state[OWN_GROUPING.name] &= ROLES.keys().isdisjoint(dict(answer.options))
+        self.changed, self.question = "", None
+        self._read_afresh()
 
     def on_why(self, event: Event) -> None:
         self.host.focus(STOP)
@@ -239,6 +269,7 @@ class FitPage(ByHand):
         self.reading, self.study, self.changed = None, None, ""
         # These describe themselves, so there is nothing to check before a fit.
         ours = all(map(from_our_task, files.sheets))
+        self._arrived = True
         self.wanted = ours or bool(example)
         self.state["example"] = example
         if not example:
@@ -250,10 +281,10 @@ class FitPage(ByHand):
         """Choices about one file must never be applied to the next."""
         self.files = self.reading = self.study = self.hand = None
         self.fault, self.worked, self.wanted, self.pane = "", 0, False, {"pane": ""}
-        self.refused = {}
+        self.refused, self.question, self.answered = {}, None, []
         self.forget("pick_")
         self.forget(BY)
-        fields = (*READING, OWN_GROUPING, ADD_FILES)
+        fields = (*READING, *ANSWERS, OWN_GROUPING, ADD_FILES)
         self.declared |= {field.name: field for field in fields}
         self.state |= {field.name: field.start for field in fields}
 
@@ -269,15 +300,24 @@ class FitPage(ByHand):
         options, needs = reading_options(self.state, by), chosen_plan(self.state, by).needs
         asked = options, None if self.reading and self.reading.serves_any_model else needs
         if not self.reading or asked not in self._read_with:
-            self.reading = self.study = None
+            self.reading = self.study = self.question = None
             self.fault = ""
             try:
                 self.reading = yield from stage(reading(self.files, options, needs), start, 1)
+            except Question as question:
+                self.question = question
             except InputError as error:
                 self.fault = worded(error, as_label)
             else:
+                self.question = self.reading.question
                 self.host.announce(self.reading.summary)
-            self._unseen_outcome = True
+            if (
+                self._arrived
+                and self.reading
+                and any(isinstance(n, Offer) for n in self.reading.remarks)
+            ):
+                self.state["view"] = "reading"  # where the buttons are
+            self._unseen_outcome, self._arrived = True, False
             self._read_with = [(options, needs), (options, None)]
         if self.reading and not self.reading.question:
             ticked = [name for name in MODELS if self.state[name]]

@@ -13,13 +13,14 @@ from cogscope.memory.reading.options import (
 )
 from cogscope.memory.reading.reader import Reading
 from cogscope.numerics.jobs import Job, Progress
+from cogscope.pages.fit.answers import answered_list, offer_box, question_box
 from cogscope.pages.fit.choices import READING
 from cogscope.pages.fit.desk import Desk
 from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.fields import Choice
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
-from cogscope.tables.questions import Question
+from cogscope.tables.questions import Offer
 
 STOP = ".fit-stop"  # the fault or question that holds up the fit
 CANCELLED = "The reading was cancelled."
@@ -29,6 +30,8 @@ _MOST_NOTES = 60
 def reading_pane(page: Desk) -> Job[View]:
     reading = page.reading
     if reading is None:
+        if page.question:
+            return _laid_out(page, question_box(page.question), Html())
         if not page.fault:
             return page.pane
         fault = h("h3", "The trials could not be read"), h("p", page.fault)
@@ -43,11 +46,12 @@ def reading_pane(page: Desk) -> Job[View]:
     steps = h("p.fit-steps", " ".join(worked_steps(reading, trial)))
     found = join(
         None if reading.question else h("p.fit-lead", reading.summary),
+        [offer_box(note, k) for k, note in enumerate(reading.remarks) if isinstance(note, Offer)],
         h("div.fit-pair.fit-worked", slot("worked-trial"), slot("errors")),
         h("div.fit-bar", steps, button("Show another trial", "another", data_repeats=True)),
         _left_out(reading),
     )
-    stop = _question(reading.question) if reading.question else Html()
+    stop = question_box(reading.question) if reading.question else Html()
     return _laid_out(page, stop, found) | figures
 
 
@@ -55,33 +59,15 @@ def _laid_out(page: Desk, stop: Html, found: Html) -> View:
     """The controls never move, which would cost them the focus. A stop follows its cause."""
     return {
         "pane": join(slot("reading"), slot("reading-options")),
-        "reading": join(None if page.changed else stop, found),
+        "reading": join(
+            answered_list(page.answered, page.state), None if page.changed else stop, found
+        ),
         "reading-options": _controls(page, stop),
     }
 
 
-def _question(question: Question) -> Html:
-    answers = [
-        button(f"I am sure: {answer.label}", "answer", place, "quiet")
-        if answer.doubted
-        else button(_capital(answer.label), "answer", place, "" if place else "primary")
-        for place, answer in enumerate(question.answers)
-    ]
-    return h(
-        "div.fit-stop",
-        h("h3", question.title),
-        h("p", worded(question.cause, as_label), " Nothing is fitted until you answer."),
-        h("div.fit-bar", answers),
-        role="alert",
-    )
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def _left_out(reading: Reading) -> Html:
-    notes = [worded(note, as_label) for note in reading.notes]
+    notes = [worded(note, as_label) for note in reading.notes if not isinstance(note, Offer)]
     if not notes:
         return h("p.fit-clean", "No rows were left out.")
     more = [f"And {len(notes) - _MOST_NOTES:,} more."] if notes[_MOST_NOTES:] else []
@@ -96,6 +82,7 @@ def _controls(page: Desk, stop: Html) -> Html:
         "non_target_coding": reading and reading.coding and f"Read as {CODINGS[reading.coding]}.",
         "trust_coding": "Even if the data speak against them.",
         "where": "For example duration=100,500; rt<5000. Press Enter to apply.",
+        "missing": "Numbers that your program writes for no response, such as -1.",
     }
     for role in ("non_targets", "distances"):
         names = getattr(reading.columns, role) if reading else ()

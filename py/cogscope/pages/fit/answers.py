@@ -1,0 +1,77 @@
+"""Questions about the files as buttons, and answers that can be taken back."""
+
+from collections.abc import Mapping, MutableMapping, Sequence
+from typing import Any, NamedTuple
+
+from cogscope.errors import worded
+from cogscope.figures.html import Html, h
+from cogscope.memory.reading.options import as_label
+from cogscope.pages.fit.choices import filters
+from cogscope.pages.kit.controls import button
+from cogscope.tables.questions import Answer, Offer, Question
+
+
+class Answered(NamedTuple):
+    """An answer as a change to the page's fields. Its filter joins the user's own."""
+
+    text: str
+    before: dict[str, Any]
+    after: dict[str, Any]
+    where: str | None
+
+    def holds(self, state: Mapping[str, Any]) -> bool:
+        """The controls can overrule an answer."""
+        filtering = self.where is None or self.where in filters(state["where"])
+        return filtering and all(state[name] == value for name, value in self.after.items())
+
+    def undo(self, state: MutableMapping[str, Any]) -> None:
+        state.update(self.before)
+        state["where"] = "; ".join(text for text in filters(state["where"]) if text != self.where)
+
+
+def answering(state: MutableMapping[str, Any], title: str, answer: Answer) -> Answered:
+    after: dict[str, Any] = dict(answer.options)
+    if where := after.pop("where", None):
+        state["where"] = "; ".join([*filters(state["where"]), where])
+    before = {name: state[name] for name in after}
+    state.update(after)
+    return Answered(f"{title} {_capital(answer.label)}.".strip(), before, after, where)
+
+
+def question_box(question: Question) -> Html:
+    return h(
+        "div.fit-stop",
+        h("h3", question.title),
+        h("p", worded(question.cause, as_label), " Nothing is fitted until you answer."),
+        _buttons(question.answers, "answer", "", "primary"),
+        role="alert",
+    )
+
+
+def offer_box(offer: Offer, place: int) -> Html:
+    """`place` is among the reading's remarks."""
+    cause = h("p", worded(offer.cause, as_label))
+    return h("div.fit-offer", cause, _buttons(offer.answers, "offer", f"{place}.", ""))
+
+
+def answered_list(answered: Sequence[Answered], state: Mapping[str, Any]) -> Html:
+    items = [
+        h("li", h("span", each.text), button("Change", "unanswer", place, "quiet"))
+        for place, each in enumerate(answered)
+        if each.holds(state)
+    ]
+    return h("ul.fit-answered", items, aria_label="Your answers") if items else Html()
+
+
+def _buttons(answers: Sequence[Answer], action: str, prefix: str, first: str) -> Html:
+    buttons = [
+        button(f"I am sure: {answer.label}", action, f"{prefix}{place}", "quiet")
+        if answer.doubted
+        else button(_capital(answer.label), action, f"{prefix}{place}", "" if place else first)
+        for place, answer in enumerate(answers)
+    ]
+    return h("div.fit-bar", buttons)
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,215 @@
+"""Trials that stand more than once, in one file or in several.
+
+A trial's key is made of its responses and stimuli. Single keys recur by chance, so a repeat is
+known by its run and number, by a stretch of keys, or by the recurrence of nearly every key.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cogscope.errors import Option
+from cogscope.numerics.arrays import Array, different
+from cogscope.numerics.jobs import Job, Progress
+from cogscope.tables.files import Problem
+from cogscope.tables.marks import from_our_task
+from cogscope.tables.omissions import Sifted
+from cogscope.tables.options import TableOptions
+from cogscope.tables.people import TRIAL_COUNTERS
+from cogscope.tables.questions import Answer, Offer, Question
+from cogscope.tables.roles import Columns, lookup
+
+_STEP = Progress(0.5, "Looking for repeated trials")
+_MANY_VALUES = 20  # with fewer different responses, two honest runs can be alike
+_MARGIN = 30  # bits: a stretch recurs by chance in one data set of 2**30
+_KEEP = Answer("count them each time", (Option("repeats", "keep"),), doubted=True)
+_DROP = Answer("count them once", (Option("repeats", "drop"),))
+
+
+def dropping_repeats(
+    sources: Sequence[Sifted[Columns]],
+    options: TableOptions,
+    problems: list[Problem],
+    notes: list[str],
+) -> Job[None]:
+    if options.repeats == "keep":
+        return
+    # The longest file is the original, since a copy may be an earlier download or an excerpt.
+    sources = sorted(sources, key=lambda source: -len(source.sheet))
+    rows, pieces = [], []
+    for source in sources:
+        rows.append(source.answered())
+        pieces.append(_keys(source, rows[-1], options))
+        yield _STEP
+    responses, keys, cells, numbers, runs = map(np.concatenate, zip(*pieces, strict=True))
+    files = np.repeat(np.arange(len(sources)), [len(own) for own in rows])
+    places = np.concatenate(rows)
+    if not len(keys):
+        return
+    varied = len(different(responses[:: 1 + len(keys) // 5000])) >= _MANY_VALUES
+    origins = yield from _origins(keys, _mixed(cells, files), numbers, files, varied)
+    certain = np.full(len(keys), varied or options.repeats == "drop")
+    if runs.any():
+        first = _firsts(_mixed(runs, keys, numbers))
+        again = (runs != 0) & (first < np.arange(len(keys)))
+        origins, certain = np.where(again, first, origins), certain | again
+    repeated = np.flatnonzero(origins < np.arange(len(keys)))
+    for own in np.split(repeated, np.flatnonzero(np.diff(files[repeated])) + 1):
+        if not len(own):
+            continue
+        source, original = sources[files[own[0]]], sources[files[origins[own[0]]]]
+        at, earlier = places[own], places[origins[own]]
+        yield _STEP
+        if not certain[own].all():
+            alike = files[origins[own]] == files[origins[own[0]]]
+            if not _same_cells(source, at[alike], original, earlier[alike]):
+                continue
+        cause = (
+            f"{len(own):,} trials of {source.sheet.name} stand twice: row "
+            f"{source.sheet.rows[at[0]]} repeats {original.sheet.where(earlier[0])}."
+        )
+        if not certain[own].all():
+            raise Question("Are these the same trials?", cause, [_DROP, _KEEP])
+        if len(own) == len(rows[files[own[0]]]):
+            source.sieve.kept[:] = False
+            message = f"{source.sheet.name} repeats trials that are in {original.sheet.name}."
+            problems.append(Problem(source.sheet.name, message))
+        else:
+            source.sieve.drop_places(at, "they repeat earlier trials")
+            if not any(isinstance(note, Offer) and _KEEP in note.answers for note in notes):
+                notes.append(Offer(f"{cause} They count once.", [_KEEP]))
+
+
+def _keys(source: Sifted[Columns], rows: Array, options: TableOptions) -> list[Array]:
+    """For each row its response, key, cell, trial number (or 0) and run of our tasks (or 0)."""
+    sheet, columns = source.sheet, source.columns
+    # Rounded, because a spreadsheet saves fewer digits than it was given.
+    values = [_whole(source.values(c)[rows]) for c in (*columns.responses, *columns.stimuli)]
+    split = filter(None, (lookup(sheet, name) for name in options.groups))
+    cells = _mixed(source.cells[rows], *(sheet.labels(column).codes[rows] for column in split))
+    numbers = runs = np.zeros(len(rows), np.int64)
+    if counter := sheet.find(*TRIAL_COUNTERS):
+        numbers = _whole(sheet.numbers(counter)[rows] + 1)
+    if from_our_task(sheet):
+        levels, codes = sheet.labels("run_id")
+        runs = np.array([hash(level) for level in levels], np.int64)[codes[rows]]
+    return [values[0], _mixed(*values), _mixed(cells, runs), numbers, runs]
+
+
+def _origins(keys: Array, cells: Array, numbers: Array, files: Array, varied: bool) -> Job[Array]:
+    """For each row, the earlier one that it repeats, or else its own place."""
+    own = np.arange(len(keys))
+    within = _mixed(keys, cells)
+    _, first, kinds, counts = np.unique(within, True, True, True)
+    yield _STEP
+    _, groups, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+    bits = np.log2(sizes[groups] / counts[kinds])
+    width = 8 if varied else 32
+    origins = own
+    yield _STEP
+    if len(first) < len(keys):
+        origins = _stretches(within, bits, width)
+        yield _STEP
+        origins = np.minimum(origins, _multiples(kinds, first, counts, groups))
+        yield _STEP
+        if numbers.any():
+            # Numbers that start again in each block prove nothing, and show in differing keys.
+            same = _firsts(_mixed(cells, numbers))
+            restarts = np.bincount(groups, (keys[same] != keys) | (numbers == 0)) > 0
+            origins = np.minimum(origins, np.where(restarts[groups], own, same))
+    if files[-1] > files[0]:
+        yield _STEP
+        earlier = _stretches(keys, bits, width)
+        earlier = np.where(files[earlier] < files, earlier, own)
+        yield _STEP
+        origins = np.minimum(origins, _copies(keys, files, earlier))
+    return origins
+
+
+def _stretches(keys: Array, bits: Array, width: int) -> Array:
+    """Origins of the rows in stretches that stand earlier too, and are too long for chance."""
+    origins, count = np.arange(len(keys)), len(keys) - width + 1
+    if count < 2:
+        return origins
+    lags = origins[:count] - _firsts(_mixed(*(keys[k : k + count] for k in range(width))))
+    starts = np.flatnonzero(np.diff(lags, prepend=-1))
+    stops = np.append(starts[1:], count) + width - 1
+    # In a sorted file, equal neighbours are no surprise.
+    total = np.append(0, np.cumsum(bits * np.append(True, keys[1:] != keys[:-1])))
+    long = total[stops] - total[starts] > 2 * np.log2(len(keys)) + _MARGIN
+    for start, stop in np.array([starts, stops]).T[long & (lags[starts] > 0)].tolist():
+        origins[start:stop] = np.arange(start, stop) - lags[start]
+    return origins
+
+
+def _multiples(kinds: Array, first: Array, counts: Array, groups: Array) -> Array:
+    """Origins where all of a cell's many keys stand twice, or three times, in whatever order."""
+    own = np.arange(len(kinds))
+    divisors = np.zeros(groups.max() + 1, counts.dtype)
+    np.gcd.at(divisors, groups[first], counts)
+    divisors[np.bincount(groups[first]) < _MANY_VALUES] = 1
+    if divisors.max() == 1:
+        return own
+    ranks = np.empty_like(own)
+    ranks[np.argsort(kinds, kind="stable")] = own - np.repeat(np.cumsum(counts) - counts, counts)
+    return np.where(ranks >= counts[kinds] // divisors[groups], first[kinds], own)
+
+
+def _copies(keys: Array, files: Array, origins: Array) -> Array:
+    """Add the files that are an earlier one's trials, sorted or thinned out."""
+    first, origins = _firsts(keys), origins.copy()
+    bounds = np.searchsorted(files, np.arange(files[-1] + 2))
+    known = np.bincount(files, files[first] < files)
+    for file in np.flatnonzero(known >= 0.9 * np.diff(bounds).clip(1)).tolist():
+        span = slice(bounds[file], bounds[file + 1])
+        owners = files[first[span]]
+        owner = np.bincount(owners).argmax()
+        hits = (owners == owner) & (owner < file)
+        if hits.mean() < 0.9:
+            continue
+        # Good and Turing: a new trial is among the old ones as often as these recur themselves.
+        counts = np.unique(keys[bounds[owner] : bounds[owner + 1]], return_counts=True)[1]
+        chance = (counts[counts > 1].sum() + 1) / (counts.sum() + 1)
+        mostly = hits.all() and np.mean(files[origins[span]] < file) > 0.5
+        if mostly or (
+            chance < 0.5 and len(different(keys[span][hits])) * -np.log2(chance) > _MARGIN
+        ):
+            origins[span] = np.where(hits, first[span], origins[span])
+    return origins
+
+
+def _same_cells(
+    source: Sifted[Columns], rows: Array, other: Sifted[Columns], earlier: Array
+) -> bool:
+    """Whether the rows agree in every named column that both sheets have."""
+    for column in set(source.sheet.columns).intersection(other.sheet.columns):
+        if not column.startswith("(column "):
+            mine, theirs = (
+                np.array(labels.levels, object)[labels.codes[own]]
+                for labels, own in (
+                    (source.sheet.labels(column), rows),
+                    (other.sheet.labels(column), earlier),
+                )
+            )
+            if np.any(mine != theirs):
+                return False
+    return True
+
+
+def _whole(values: Array) -> Array:
+    return np.rint(np.where(np.isnan(values), 0, values).clip(-1e15, 1e15) * 1000).astype(np.int64)
+
+
+def _mixed(*parts: Array) -> Array:
+    """One 64-bit hash of several columns of whole numbers."""
+    mixed = np.zeros(len(parts[0]), np.uint64)
+    for part in parts:
+        mixed = (mixed + part.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    return mixed
+
+
+def _firsts(keys: Array) -> Array:
+    """Where each key first stands."""
+    _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    return first[kinds]
