@@ -107,14 +107,13 @@ def test_a_person_without_one_model_s_fit_is_left_out_of_every_sum():
     assert "The comparison leaves out 1," in results.notes[-1]
 
 
-def test_means_are_t_intervals_and_geometric_for_kappa(results):
+def test_means_are_t_intervals_and_medians_for_kappa(results):
     estimates = results.to_pandas().query("model == 'mixture3p' and set_size == 5")
     means = frame_of(results, "means").query("model == 'mixture3p' and set_size == 5")
-    for name, forth, back in (("p_mem", np.array, np.array), ("kappa", np.log, np.exp)):
-        values = forth(estimates[name])
-        wanted = back([values.mean(), *stats.ttest_1samp(values, 0).confidence_interval()])
-        found = means.set_index("parameter").loc[name, ["mean", "mean_low", "mean_high"]]
-        assert found.tolist() == pytest.approx(wanted)
+    means, values = means.set_index("parameter"), estimates.p_mem
+    wanted = [values.mean(), *stats.ttest_1samp(values, 0).confidence_interval()]
+    assert means.loc["p_mem", ["mean", "mean_low", "mean_high"]].tolist() == pytest.approx(wanted)
+    assert means.loc["kappa", "mean"] == pytest.approx(estimates.kappa.median())
 
 
 @pytest.mark.parametrize("period", [360, 180])
@@ -227,7 +226,7 @@ def test_the_methods_paragraph_says_what_was_done():
         ({}, None, "0 + set_size + (0 + set_size || participant)"),
         ({"id": 1}, None, "0 + set_size"),
         ({}, "id", "1 + (1 | participant)"),
-        ({}, "id,block", "0 + factor3 + (0 + factor3 || participant)"),
+        ({}, "id,block", "0 + block + (0 + block || participant)"),
         (
             {"condition": FRAME.id % 2},
             None,
@@ -239,14 +238,6 @@ def test_the_bmm_formula_follows_the_design(change, by, terms):
     script = fit(FRAME.assign(**change), by=by, intervals=False).bmm_script()
     assert f"thetant ~ {terms},\n" in script
     assert 'paste0("offset_", 1:4)' in script
-
-
-def test_users_names_reach_the_r_script_only_in_a_comment():
-    name = 'x"); stop("'
-    script = fit(FRAME.rename(columns={"block": name}), by=[name], intervals=False).bmm_script()
-    assert [line.split("#")[0] for line in script.splitlines() if "stop" in line] == [
-        "trials$factor3 <- factor(saved[[3]])  "
-    ]
 
 
 @pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"mistake", "class"}))

@@ -16,6 +16,9 @@ from cogscope.memory.fitting.cell import CellFit
 from cogscope.numerics.arrays import Array
 from cogscope.tables.table import Table
 
+# Log-likelihoods closer than this are equal, as far as a search can tell.
+_EQUAL = 1e-3
+
 
 class Comparison(NamedTuple):
     """Arrays have a row for each model and a column for each participant."""
@@ -25,11 +28,21 @@ class Comparison(NamedTuple):
     totals: dict[str, Array]  # n, n_parameters, log_likelihood and the criteria
     left_out: list[Any]  # participants for whom some model has no fit
     criterion: str  # ranks the models
+    identical: list[list[str]]  # for each model, the others that it stands for
+
+    @property
+    def labels(self) -> list[str]:
+        return [" = ".join([m, *same]) for m, same in zip(self.models, self.identical, strict=True)]
 
     def differences(self, name: str) -> Array:
         """From each participant's best model."""
         values = self.totals[name]
-        return values - values.min(axis=0, initial=math.inf)
+        return values - np.fmin.reduce(values, axis=0, initial=math.inf)
+
+    def best(self, name: str) -> Array:
+        """Each model's share of each participant: 1 for the best, or equal parts in a tie."""
+        tied = self.differences(name) < 2 * _EQUAL
+        return tied / np.maximum(tied.sum(axis=0), 1)
 
     @property
     def ranking(self) -> Array:
@@ -38,10 +51,16 @@ class Comparison(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        if not self.left_out:
-            return []
-        who = "everything" if self.left_out == [None] else listed(self.left_out)
-        return [f"The comparison leaves out {who}, where not every model could be fitted."]
+        notes = [
+            f"On these data {listed([model, *same])} have the same likelihood and number of "
+            "parameters throughout, so they count as one model."
+            for model, same in zip(self.models, self.identical, strict=True)
+            if same
+        ]
+        if self.left_out:
+            who = "everything" if self.left_out == [None] else listed(self.left_out)
+            notes.append(f"The comparison leaves out {who}, where not every model could be fitted.")
+        return notes
 
     def by_person(self) -> Table:
         columns = self.totals | {f"delta_{name}": self.differences(name) for name in CRITERIA}
@@ -49,18 +68,21 @@ class Comparison(NamedTuple):
             "participant": [person for person in self.people for _ in self.models],
             "model": self.models * len(self.people),
         }
-        return Table(names | {name: values.T.ravel() for name, values in columns.items()})
+        numbers = {name: values.T.ravel() for name, values in columns.items()}
+        same = [" ".join(others) for others in self.identical] * len(self.people)
+        return Table(names | numbers | {"identical_models": same})
 
     def summed(self) -> Table:
-        """`best_aic` and so on count the participants whom a model fits best, ties included."""
+        """`best_aic` and so on count the participants whom a model fits best. A tie is shared."""
         columns = {name: values.sum(axis=1) for name, values in self.totals.items()}
         columns |= {
-            f"delta_{name}": columns[name] - columns[name].min(initial=math.inf)
+            f"delta_{name}": columns[name] - np.fmin.reduce(columns[name], initial=math.inf)
             for name in CRITERIA
         }
-        columns |= {f"best_{n}": np.sum(self.differences(n) < 1e-4, axis=1) for n in CRITERIA}
+        columns |= {f"best_{n}": self.best(n).sum(axis=1) for n in CRITERIA}
         columns["rank"] = self.ranking.argsort() + 1
-        return Table({"model": self.models, **columns})
+        same = [" ".join(others) for others in self.identical]
+        return Table({"model": self.models, **columns, "identical_models": same})
 
 
 def compare(study: Study) -> Comparison:
@@ -82,4 +104,25 @@ def compare(study: Study) -> Comparison:
         name: np.array([[getattr(total, name) for total in own] for own in kept]).reshape(shape).T
         for name in ("n", "n_parameters", "log_likelihood", *CRITERIA)
     }
-    return Comparison(list(fitted), people, columns, list(totals), study.plan.criterion)
+    names, kinds = list(fitted), _identical(columns)
+    return Comparison(
+        [names[row] for row in kinds],
+        people,
+        {name: values[list(kinds)] for name, values in columns.items()},
+        list(totals),
+        study.plan.criterion,
+        [[names[row] for row in others] for others in kinds.values()],
+    )
+
+
+def _identical(totals: dict[str, Array]) -> dict[int, list[int]]:
+    """The first row of each set of models that no participant tells apart, with the other rows."""
+    scores = np.hstack([totals["log_likelihood"], totals["n_parameters"]])
+    kinds: dict[int, list[int]] = {}
+    for row, own in enumerate(scores):
+        same = [k for k in kinds if own.size and np.abs(scores[k] - own).max() < _EQUAL]
+        if same:
+            kinds[same[0]].append(row)
+        else:
+            kinds[row] = []
+    return kinds

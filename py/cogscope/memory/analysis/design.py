@@ -1,4 +1,4 @@
-"""Cells arranged by participant, set size and condition, and means over the participants."""
+"""Cells arranged by participant, set size and condition, and averages over the participants."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ import numpy as np
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import mean_interval
 from cogscope.numerics.jobs import Job, Progress
+from cogscope.numerics.median import median_interval
 
 
 class Measure(NamedTuple):
@@ -16,9 +17,16 @@ class Measure(NamedTuple):
 
     name: str
     values: Array
-    log: bool = False
+    log: bool = False  # its link is the logarithm, or it follows from such a parameter
     intervals: Array | None = None  # (cells, 2)
     probability: bool = False
+    unidentified: Array | None = None  # the cells whose values could as well be any other
+    at_limit: Array | None = None
+
+    @property
+    def average(self) -> str:
+        """Estimates on a log scale can be 0 or at an arbitrary limit, which would decide a mean."""
+        return "median" if self.log else "mean"
 
 
 class Mean(NamedTuple):
@@ -43,24 +51,28 @@ class Design:
         self.series, self.in_series = _coded([tuple(key[n] for n in self.others) for key in keys])
 
     def averaging(self, measure: Measure) -> Job[list[Mean]]:
-        """Means with 95% t intervals; on a log scale, geometric means."""
+        """Averages of everyone who has a value, with 95% intervals."""
         group = self.level.astype(np.int64) * len(self.series) + self.in_series
         order = np.argsort(group, kind="stable")
         means = []
         for cells in np.split(order, np.flatnonzero(np.diff(group[order])) + 1):
-            values = measure.values[cells]
-            values = values[np.isfinite(values)]
-            values = np.log(values) if measure.log else values
-            ends = np.array([values[0] if len(values) else math.nan, math.nan, math.nan])
-            if len(values) > 1:
-                ends = np.array(mean_interval(values))
-            if measure.log:
-                ends = np.exp(np.minimum(ends, 700))
             key = {name: self.keys[cells[0]][name] for name in self.factors}
-            ends = ends.clip(0, 1) if measure.probability else ends
-            means.append(Mean(key, int(cells[0]), len(values), *ends.tolist()))
+            present = cells[~np.isnan(measure.values[cells])]
+            means.append(Mean(key, int(cells[0]), len(present), *_average(measure, present)))
             yield Progress(1, "Averaging")
         return means
+
+
+def _average(measure: Measure, cells: Array) -> tuple[float, float, float]:
+    values = measure.values[cells]
+    if len(values) and measure.log:
+        unknown = None if measure.unidentified is None else measure.unidentified[cells]
+        return median_interval(values, unknown, (0, math.inf))
+    if len(values) < 2 or np.isinf(values).any():
+        return float(values.mean()) if len(values) else math.nan, math.nan, math.nan
+    ends = np.array(mean_interval(values))
+    mean, low, high = (ends.clip(0, 1) if measure.probability else ends).tolist()
+    return mean, low, high
 
 
 def _coded(values: list[Any]) -> tuple[list[Any], Array]:

@@ -1,4 +1,4 @@
-"""The table of estimates, and their means over participants."""
+"""The table of estimates, and their averages over participants."""
 
 import math
 from typing import Any
@@ -48,20 +48,18 @@ def estimates_table(study: Study) -> Job[Table]:
 
 
 def measures(fits: Fits) -> list[Measure]:
-    """Each quantity over the cells, without the estimates whose values are arbitrary."""
+    """Each quantity over the cells."""
     on_logs = [parameter.name for parameter in fits.model.parameters if parameter.link == "log"]
     found = []
     for name in quantities(fits):
         values = np.array([estimate(cell, name) for cell in fits.cells])
         source = "kappa" if name == "sd_degrees" else name
         flags = np.array([cell.flags.get(source, "") for cell in fits.cells])
-        values[flags == "unidentified"] = math.nan
-        if source in on_logs and name != "K":
-            # 0 is an estimate, and so is a K as large as the largest set; other limits are not.
-            values[(flags == "bound") & (values > 0)] = math.nan
-        log = name in on_logs and not np.any(values == 0)
         ends = np.array([cell.intervals.get(name, _NONE) for cell in fits.cells])
-        found.append(Measure(name, values, log, ends, name.startswith("p_")))
+        log, probability = source in on_logs, name.startswith("p_")
+        found.append(
+            Measure(name, values, log, ends, probability, flags == "unidentified", flags == "bound")
+        )
     return found
 
 
@@ -73,7 +71,7 @@ def means_table(study: Study) -> Job[Table]:
             for mean in (yield from design.averaging(measure)):
                 results = {"model": model, "parameter": measure.name, "participants": mean.people}
                 results |= {"mean": mean.mean, "mean_low": mean.low, "mean_high": mean.high}
-                results["kind"] = "geometric" if measure.log else "arithmetic"
+                results["kind"] = "median" if measure.log else "arithmetic"
                 key = {n: mean.key.get(n) for n in study.factors if n != "participant"}
                 rows.append({"model": model, "parameter": measure.name} | beside(key, results))
     return Table.from_rows(rows)

@@ -43,7 +43,7 @@ TABLES: dict[str, Callable[[Study], Job[Table]]] = {
 FILES = {
     "report.html": "Methods paragraph, figures and tables, in one file",
     "estimates.csv": "One row a fit, with intervals and flags",
-    "means.csv": "Each parameter’s mean over participants",
+    "means.csv": "Each parameter’s mean or median over participants",
     "comparison.csv": "AIC, AICc and BIC, summed",
     "comparison-by-person.csv": "The same for each participant",
     "summaries.csv": "Mean absolute error, SD and bias",

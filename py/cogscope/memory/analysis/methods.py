@@ -1,11 +1,13 @@
 """A methods paragraph for exactly what was done, and the works that it cites."""
 
 from cogscope import __version__
-from cogscope.figures.wording import counted, listed, significant
+from cogscope.figures.wording import counted, listed
+from cogscope.memory.analysis.comparison import compare
 from cogscope.memory.analysis.naming import spoken
 from cogscope.memory.analysis.plan import CRITERIA
-from cogscope.memory.analysis.study import Study
+from cogscope.memory.analysis.study import Study, usable
 from cogscope.memory.fitting.fits import Fits
+from cogscope.memory.fitting.resolution import is_binned
 from cogscope.memory.reading.options import CODINGS, UNITS
 from cogscope.numerics.arrays import distinct
 
@@ -54,36 +56,68 @@ def methods_paragraph(study: Study) -> str:
     for by, models in groupings.items():
         how = f"separately for each {listed(map(spoken, by))}" if by else "to all trials together"
         sentences.append(f"We fitted {listed(models)} {how}.")
-    sentences.append(
-        f"Estimates are maximum-likelihood estimates from several starting points, made with "
-        f"Cogscope {__version__}; a narrow peak resting on only a few trials was not accepted."
-    )
-    cells = [cell for fits in study.fits.values() for cell in fits.cells]
-    if any(cell.intervals for cell in cells):
-        sentences.append("Intervals for single fits are 95% profile-likelihood intervals.")
-    if marked := sum(bool(cell.flags) for cell in cells):
-        sentences.append(
-            f"In {marked:,} of {len(cells):,} fits an estimate lay at a bound, was not identified "
-            "or had a rival peak."
-        )
-    if failed := sum(bool(cell.problem) for cell in cells):
-        sentences.append(f"No fit was possible in {failed:,} of {len(cells):,} cases.")
-    if len({cell.key.get("participant") for cell in cells}) > 1:
+    sentences += _estimation(study)
+    if any(_several_people(fits) for fits in estimated.values()):
         sentences.append(MEANS)
-    if len(estimated) > 1:
-        sentences.append(
-            "Models were compared on the same trials by AIC, AICc and BIC, computed from each "
-            "participant’s total log-likelihood, parameters and trials, and then summed. "
-            f"They are ranked by {CRITERIA[study.plan.criterion]}."
-        )
+    if len(study.finished) > 1:
+        sentences += _comparison(study)
     return " ".join(sentences)
 
 
 MEANS = (
-    "Group means have 95% t intervals across participants. For positive parameters such as kappa "
-    "they are geometric means, unless an estimate is 0. They leave out estimates that are "
-    "unidentified or that ran to an arbitrary limit of the search."
+    "Group averages include every participant with a fit. Probabilities have means with 95% t "
+    "intervals. Other quantities have medians, with distribution-free 95% intervals where there "
+    "are at least six participants."
 )
+
+
+def _several_people(fits: Fits) -> bool:
+    return len({cell.key.get("participant") for cell in fits.cells if usable(cell)}) > 1
+
+
+def _estimation(study: Study) -> list[str]:
+    cells = [cell for fits in study.finished.values() for cell in fits.cells]
+    fitted = list(filter(usable, cells))
+    sentences = [
+        f"Parameters were estimated by maximum likelihood with Cogscope {__version__}; a peak with "
+        "an SD under 3° of the full circle that rested on fewer than ten trials was not accepted."
+    ]
+    if any(is_binned(study.trials.resolution_of(cell.rows)) for cell in fitted):
+        sentences.append("Responses on a coarse grid each counted as the whole of their bin.")
+    if profiled := [n for n, f in study.finished.items() if any(c.intervals for c in f.cells)]:
+        which = "" if len(profiled) == len(study.estimated) else f" of {listed(profiled)}"
+        sentences.append(f"Intervals for single fits{which} are 95% profile-likelihood intervals.")
+    counts = {
+        "the model was not significantly better than pure guessing (likelihood-ratio test, 5% "
+        "level); any of these with a very wide peak was reported as guessing, with its maximised "
+        "log-likelihood": sum(cell.guessing for cell in fitted),
+        "an estimate lay at a bound, was not identified or had a rival peak": sum(
+            bool(cell.flags) for cell in fitted
+        ),
+        "the search did not converge": sum(not cell.converged for cell in fitted),
+        "the search for an end of an interval did not converge": sum(
+            bool(cell.unconverged_intervals) for cell in fitted
+        ),
+    }
+    total = counted(len(fitted), "fit")
+    sentences += [f"In {count:,} of {total} {what}." for what, count in counts.items() if count]
+    if failed := len(cells) - len(fitted):
+        sentences.append(f"No fit was possible in {failed:,} of {len(cells):,} cases.")
+    return sentences
+
+
+def _comparison(study: Study) -> list[str]:
+    comparison = compare(study)
+    if not comparison.people:
+        return ["The models were not compared, since no participant had a fit of every one."]
+    totals = "total log-likelihood, parameters and trials"
+    source = f"each participant’s {totals}, and then summed"
+    return [
+        "Models were compared on the same trials by AIC, AICc and BIC, computed from "
+        f"{source if comparison.people[1:] else f'the {totals}'}.",
+        f"They are ranked by {CRITERIA[comparison.criterion]}.",
+        *comparison.notes,
+    ]
 
 
 def references(study: Study) -> list[str]:
@@ -95,7 +129,7 @@ def _cited(fits: Fits) -> str:
     model = fits.model
     source = next(short for short, (models, _) in _WORKS.items() if model.name in models)
     settings = [
-        f"{n} = {v if isinstance(v, str) else significant(v)}" for n, v in model.settings.items()
+        f"{n} = {v if isinstance(v, str) else format(v, '.12g')}" for n, v in model.settings.items()
     ]
     return f"{model.name} ({'; '.join([model.title, *settings, source])})"
 

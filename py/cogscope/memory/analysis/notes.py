@@ -20,7 +20,9 @@ def fit_notes(fits: Fits) -> list[str]:
     for cell in fits.cells:
         for note in filter(None, (cell.problem, *cell.notes)):
             cells.setdefault(note, []).append(cell)
-    return [f"{fits.model.name}, {_places(own, fits)}: {note}" for note, own in cells.items()]
+    # A page shows only the first notes, and these must be among them.
+    notes = sorted(cells, key=lambda note: "converge" not in note)
+    return [f"{fits.model.name}, {_places(cells[note], fits)}: {note}" for note in notes]
 
 
 def _places(cells: list[CellFit], fits: Fits) -> str:

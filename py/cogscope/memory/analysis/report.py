@@ -6,6 +6,7 @@ from cogscope.errors import worded
 from cogscope.figures import Figure
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.report import picture, report
+from cogscope.figures.wording import listed
 from cogscope.memory.analysis.comparison import compare
 from cogscope.memory.analysis.histograms import predicting_all
 from cogscope.memory.analysis.methods import methods_paragraph, references
@@ -30,6 +31,7 @@ def writing_report(study: Study) -> Job[str]:
     body: list[Child] = [
         h("p.flag", "These data are simulated.") if study.simulated else None,
         h("p.flag", study.shortfall) if study.shortfall else None,
+        _unconverged(study),
         h("h2", "Methods"),
         h("p", methods_paragraph(study)),
     ]
@@ -41,6 +43,18 @@ def writing_report(study: Study) -> Job[str]:
     if works := references(study):
         body += [h("h2", "References"), (h("p.note", work) for work in works)]
     return report("Fits of visual working memory models", body)
+
+
+def _unconverged(study: Study) -> Child:
+    names = [
+        name
+        for name, fits in study.fits.items()
+        if any(not cell.converged or cell.unconverged_intervals for cell in fits.cells)
+    ]
+    text = (
+        f"Some searches did not converge. See the marked rows of {listed(names)}." if names else ""
+    )
+    return h("p.flag", text) if text else None
 
 
 def _pictures(figures: list[Figure]) -> Job[Html]:

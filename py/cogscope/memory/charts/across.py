@@ -1,4 +1,4 @@
-"""One measure across set size and condition: every participant, and the group's mean."""
+"""One measure across set size and condition: every participant, and the group's average."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from cogscope.figures import Axis, Figure, Line, Mark, Points, Rows, Segments, categories, spanning
 from cogscope.figures.palette import SERIES, SHAPES
 from cogscope.figures.tabular import true_minus
-from cogscope.figures.wording import significant
+from cogscope.figures.wording import counted, significant
 from cogscope.memory.analysis.design import Design, Mean, Measure
 from cogscope.memory.analysis.naming import cell_name, spoken
 from cogscope.memory.analysis.summaries import SUMMARIES, Summaries
@@ -17,6 +17,7 @@ from cogscope.numerics.jobs import Job
 
 _MOST_PEOPLE = 150  # more lines than this are a blot
 _NAMED_MEANS = 8
+_NAMED_SERIES = 24  # beyond this, pairs of colour and shape repeat
 
 
 def summary_figures(summaries: Summaries, person: Any = None) -> Job[dict[str, Figure]]:
@@ -33,7 +34,10 @@ def across_figure(
     """`person` is picked out, with the intervals of their own estimates."""
     means = yield from design.averaging(measure)
     x, places = _horizontal(design)
-    count = min(len(design.series), len(SHAPES))
+    y = _vertical(measure, means, suffix, len(design.people) == 1)
+    # An estimate of 0 or at a limit of the search would squash the rest, so it stands at the edge.
+    drawn = measure._replace(values=measure.values.clip(y.low, y.high))
+    count, every = len(design.series), 1 + len(design.people) // _MOST_PEOPLE
     step = min(np.diff(places), default=1)
     at = places[design.level] + (design.in_series - (count - 1) / 2) * step * 0.5 / max(count, 3)
     own = np.array([key.get("participant") == person for key in design.keys]) & (person is not None)
@@ -44,32 +48,40 @@ def across_figure(
     people: list[Mark] = []
     group: list[Mark] = []
     for series in range(count):
-        colour, shape = SERIES[series], SHAPES[series]
+        colour, shape = SERIES[series % len(SERIES)], SHAPES[series % len(SHAPES)]
         name = cell_name(dict(zip(design.others, design.series[series], strict=True)))
         if design.others == ["condition"] and isinstance(design.series[series][0], str):
             name = design.series[series][0]
         cells = design.in_series == series
         if alone:
             name = name if design.others else "Estimate"
-            group += _trace(at[cells], *_own(measure, cells), colour, name, shape)
+            group += _trace(at[cells], *_own(drawn, cells, y), colour, name, shape)
             continue
-        shown = cells & (design.person % (1 + len(design.people) // _MOST_PEOPLE) == 0)
-        people += _people(strewn[shown], measure.values[shown], design.person[shown], colour)
+        shown = cells & (design.person % every == 0)
+        people += _people(strewn[shown], drawn.values[shown], design.person[shown], colour)
         rows = [mean for mean in means if design.in_series[mean.cell] == series]
-        ends = np.array([(mean.mean, mean.low, mean.high) for mean in rows]).T
-        name = name if design.others else "Mean, 95% interval"
+        ends = np.array([(mean.mean, mean.low, mean.high) for mean in rows]).T.clip(y.low, y.high)
+        name = name if design.others else f"{measure.average.capitalize()}, 95% interval"
         group += _trace(
             at[[mean.cell for mean in rows]], ends[0], ends[1], ends[2], colour, name, shape
         )
         if (cells := cells & own).any():
             name = f"Participant {person}"
-            group += _trace(at[cells] + aside, *_own(measure, cells), "ink", name, shape, True)
-    y = _vertical(measure, suffix, alone)
-    summary = _summary(means, suffix, alone)
-    if len(design.series) > count:
-        summary += f" Only the first {count} of {len(design.series)} conditions are drawn."
+            group += _trace(at[cells] + aside, *_own(drawn, cells, y), "ink", name, shape, True)
+    summary = _summary(means, suffix, "Values" if alone else f"{measure.average.capitalize()}s")
+    beyond = (measure.values < y.low) | (measure.values > y.high)
+    if beyond.any():
+        edge = (at if alone else strewn)[beyond], drawn.values[beyond]
+        group.append(Points(*edge, "ink", "Beyond the axis", radius=3, hollow=True))
+        summary += (
+            f" Drawn at the edge, though beyond it: {counted(int(beyond.sum()), 'estimate')}."
+        )
+    if every > 1:
+        summary += f" One participant in {every} is drawn; the {measure.average}s are of all."
     heading = y._replace(quantity=title).heading
     figure = Figure(title, x, y, [*people, *group], summary, 210, width=440)
+    if count > _NAMED_SERIES:
+        figure = figure._replace(legend=False)
     return figure._replace(table=lambda: _table(design, measure, means, heading))
 
 
@@ -86,18 +98,19 @@ def _table(design: Design, measure: Measure, means: list[Mean], heading: str) ->
     if alone:
         return [cells]
     ends = np.array([(mean.mean, mean.low, mean.high) for mean in means]).T
-    group = {"series": "Geometric mean" if measure.log else "Mean"}
+    group = {"series": measure.average.capitalize()}
     return [
         group | factors([mean.key for mean in means]) | dict(zip(own, ends, strict=True)),
         cells,
     ]
 
 
-def _own(measure: Measure, cells: Array) -> tuple[Array, Array, Array]:
+def _own(measure: Measure, cells: Array, within: Axis | None = None) -> tuple[Array, Array, Array]:
     values = measure.values[cells]
     if measure.intervals is None:
         return values, values * np.nan, values * np.nan
-    low, high = measure.intervals[cells].T + values * 0
+    ends = measure.intervals[cells].T
+    low, high = ends if within is None else ends.clip(within.low, within.high)
     return values, low, high
 
 
@@ -138,25 +151,31 @@ def _horizontal(design: Design) -> tuple[Axis, Array]:
     return categories(names, label or design.across), np.arange(float(len(names)))
 
 
-def _vertical(measure: Measure, suffix: str, alone: bool) -> Axis:
-    values = measure.values[np.isfinite(measure.values)]
-    if measure.log and len(values):
+def _vertical(measure: Measure, means: list[Mean], suffix: str, alone: bool) -> Axis:
+    ordinary = np.isfinite(measure.values)
+    if measure.log and measure.at_limit is not None:
+        rest = measure.values[ordinary & ~measure.at_limit]
+        if rest.size:
+            ordinary &= (measure.values >= rest.min() / 4) & (measure.values <= rest.max() * 4)
+    averages = [mean.mean for mean in means if np.isfinite(mean.mean)]
+    values = np.append(measure.values[ordinary], averages)
+    if measure.log and len(values) and values.min() > 0 and not suffix:
         room = 2.5 if alone else 1.4
         low, high = float(values.min()) / room, float(values.max()) * room
         return Axis(low, high, log=high > 8 * low)
-    if alone and measure.intervals is not None and not measure.log:
+    if alone and measure.intervals is not None:
         values = np.append(values, np.minimum(measure.intervals.ravel(), 2 * values.max(initial=1)))
     axis = spanning(values, zero=True, suffix=suffix)
     return axis._replace(high=min(axis.high, 1)) if measure.probability else axis
 
 
-def _summary(means: list[Mean], suffix: str, alone: bool) -> str:
+def _summary(means: list[Mean], suffix: str, label: str) -> str:
     known = [mean for mean in means if mean.people]
     if not known:
-        return "The data do not determine this parameter."
+        return "There is no estimate of this parameter."
     named = [
         f"{significant(mean.mean, 3)}{suffix} for {cell_name(mean.key)}"
         for mean in known[:_NAMED_MEANS]
     ]
     more = "; …" if known[_NAMED_MEANS:] else "."
-    return true_minus(f"{'Values' if alone else 'Means'}: {'; '.join(named)}{more}")
+    return true_minus(f"{label}: {'; '.join(named)}{more}")

@@ -36,10 +36,17 @@ def comparison_figure(comparison: Comparison) -> Figure:
             above.ravel(), (rows[:, None] + spread).ravel(), "ink", "One participant", radius=2.5
         ),
     ]
-    models = [comparison.models[place] for place in order]
+    models = [comparison.labels[place] for place in order]
+    short = [
+        comparison.models[place]
+        + (f" (+{len(same)})" if (same := comparison.identical[place]) else "")
+        for place in order
+    ]
     x = spanning(above, f"{name} above the top model’s", zero=True)
     summary = f"Summed {name} is lowest for {models[-1]}."
-    if len(models) > 1:
+    if len(models) == 1:
+        summary = f"These data do not tell the models apart: {models[0]}."
+    else:
         summary += f" Next is {models[-2]}, {above[-2].sum():,.1f} higher."
     height = 70 + 28 * len(models)
 
@@ -49,4 +56,4 @@ def comparison_figure(comparison: Comparison) -> Figure:
         each = {"series": "One participant", "Model": names[:, None], x.label: best_first}
         return [means, each | {"Participant": comparison.people}]
 
-    return Figure(f"Models by {name}", x, categories(models), marks, summary, height, table=table)
+    return Figure(f"Models by {name}", x, categories(short), marks, summary, height, table=table)

@@ -18,6 +18,8 @@ FLAGS = {
     "bound": "at the limit of its range",
     "unidentified": "the data do not determine it",
     "rival": "a quite different value fits almost as well",
+    "guessing": "the fit is not significantly better than pure guessing",
+    "not converged": "the search ran out of steps, so the numbers may be wrong",
 }
 
 
@@ -38,16 +40,20 @@ def estimates(fits: Fits, cells: Sequence[CellFit]) -> Html:
             *(cell.key.values() or ["all"]),
             f"{cell.n:,}",
             *(_estimate(cell, name) for name in names),
-            number(cell.log_likelihood) if usable(cell) else "not fitted" if cell.done else "…",
+            _quality(cell) if usable(cell) else "not fitted" if cell.done else "…",
         ]
         for cell in cells
     ]
-    flags = {flag for cell in cells for flag in cell.flags.values()}
+    flags = "; ".join(flag for cell in cells for flag in cell.all_flags)
     key = [f"{flag.capitalize()}: {meaning}." for flag, meaning in FLAGS.items() if flag in flags]
     if any(cell.intervals for cell in cells):
         key.insert(0, "In brackets: the 95% profile-likelihood interval.")
     caption = f"Estimates of {fits.model.name}"
     return join(table(caption, header, rows), h("p.note", " ".join(key)) if key else None)
+
+
+def _quality(cell: CellFit) -> Child:
+    return [number(cell.log_likelihood), *([" ", h("em", flag)] for flag in cell.fit_flags)]
 
 
 def _estimate(cell: CellFit, name: str) -> Child:
@@ -63,19 +69,21 @@ def _estimate(cell: CellFit, name: str) -> Child:
         interval and h("small", interval),
         " ",
         flag and h("em", flag),
+        [" ", h("em", "interval not converged")] if name in cell.unconverged_intervals else None,
     ]
 
 
 def summed(comparison: Comparison) -> Html:
     rows, criterion = sorted(comparison.summed(), key=lambda row: row["rank"]), comparison.criterion
+    labels = dict(zip(comparison.models, comparison.labels, strict=True))
     header = ["Model", "Parameters", "Log-likelihood", *(f"Δ{name}" for name in CRITERIA.values())]
     body = [
         [
-            row["model"],
+            labels[row["model"]],
             f"{row['n_parameters']:,}",
             number(row["log_likelihood"], 1),
             *(number(row[f"delta_{name}"], 1) for name in CRITERIA),
-            f"{row[f'best_{criterion}']} of {len(comparison.people)}",
+            f"{round(row[f'best_{criterion}'], 2):g} of {len(comparison.people)}",
         ]
         for row in rows
     ]
@@ -86,12 +94,17 @@ def summed(comparison: Comparison) -> Html:
 def by_person(comparison: Comparison, people: slice) -> Html:
     criterion = comparison.criterion
     differences = comparison.differences(criterion).T[people].tolist()
+    shares = comparison.best(criterion).T[people].tolist()
     rows = [
-        [person, *(h("b", "best") if value < 1e-4 else number(value, 1) for value in values)]
-        for person, values in zip(comparison.people[people], differences, strict=True)
+        [person, *map(_distance, values, own)]
+        for person, values, own in zip(comparison.people[people], differences, shares, strict=True)
     ]
     caption = f"{CRITERIA[criterion]} above each participant’s best model"
-    return table(caption, ["participant", *comparison.models], rows)
+    return table(caption, ["participant", *comparison.labels], rows)
+
+
+def _distance(difference: float, share: float) -> Child:
+    return h("b", "best" if share == 1 else "tied") if share else number(difference, 1)
 
 
 def summaries(found: Summaries, cells: Sequence[int]) -> Html:

@@ -28,11 +28,15 @@ class CellFit:
         self.intervals: dict[str, tuple[float, float]] = {}  # infinite where the data set no limit
 
     @property
+    def fit_flags(self) -> list[str]:
+        """Those that concern the whole fit, and no one parameter."""
+        return ["not converged"] * (not self.converged) + ["guessing"] * self.guessing
+
+    @property
     def all_flags(self) -> list[str]:
         """Every reason not to take the fit at face value, as a table of estimates words it."""
         return [
-            *["not converged"] * (not self.converged),
-            *["guessing"] * self.guessing,
+            *self.fit_flags,
             *(f"{name} {flag}" for name, flag in self.flags.items()),
             *(f"{name} interval not converged" for name in self.unconverged_intervals),
         ]
