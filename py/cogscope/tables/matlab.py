@@ -53,9 +53,10 @@ def read_matlab(name: str, data: bytes, allowance: Allowance) -> Job[list[Sheet]
         )
     sheets = []
     for done, (path, fields) in enumerate(found):
-        title = f"{name} [{path or 'errors'}]" if len(found) > 1 else name
-        job = _sheet(title, fields, allowance)
+        tab = path or "errors"
+        job = _sheet(f"{name} [{tab}]" if len(found) > 1 else name, fields, allowance)
         sheets.append((yield from stage(job, done / len(found), (done + 1) / len(found))))
+        sheets[-1].tab, sheets[-1].tab_number = tab, done + 1
     return sheets
 
 

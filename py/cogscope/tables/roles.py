@@ -104,6 +104,8 @@ def unused_columns(sheet: Sheet, columns: Columns) -> list[str]:
 
 
 def listing(sheet: Sheet) -> str:
+    if not sheet.headed:
+        return f"It has no header, so its columns go by number, from 1 to {len(sheet.columns)}."
     more = ", …" if len(sheet.columns) > 30 else "."
     return f"Its columns are {', '.join(sheet.columns[:30])}{more}"
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from cogscope.errors import InputError
 from cogscope.memory import read_trials
 from tests.memory.reading.studies import scaled, study
 from tests.tables.test_formats import mat
@@ -49,7 +50,24 @@ def test_a_column_of_lists_is_named_as_a_whole(given):
     assert_plain(read_trials(LISTS.rename(columns={"lures": "hues"}), non_targets=given))
 
 
+def test_two_structs_are_not_pooled_unasked():
+    file = "a.mat", mat({"pilot": FIELDS | {"errors": FIELDS["errors"][::-1]}, "main": FIELDS})
+    with pytest.raises(InputError, match="2 sheets"):
+        read_trials(file)
+    with pytest.warns(UserWarning, match="pilot"):
+        assert_plain(read_trials(file, sheet="main"))
+
+
+def test_without_a_header_columns_go_by_number():
+    table = FRAME[["id", "set_size", "target", "response", *ITEMS]]
+    file = "a.dat", table.to_csv(sep=" ", header=False, index=False, na_rep="NaN").encode()
+    with pytest.raises(InputError, match="no header, so its columns go by number"):
+        read_trials(file)
+    roles = {"participant": "1", "set_size": "2", "target": "3", "response": "4"}
+    assert_plain(read_trials(file, **roles, non_targets="5,6,7"))
+
+
 def test_n_is_the_set_size_only_beside_errors():
-    fields = {"errors": FIELDS["errors"], "n": FIELDS["n"]}
+    fields = {"Errors": FIELDS["errors"], "N": FIELDS["n"]}
     np.testing.assert_array_equal(read_trials(fields).set_sizes, FRAME.set_size)
     assert read_trials({"error": FIELDS["errors"], "n": FIELDS["n"]}).set_sizes is None

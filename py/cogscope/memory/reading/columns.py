@@ -82,7 +82,11 @@ def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
     """The columns that the user chose, and for the other parts those with the usual names."""
     found = find_roles(sheet, _SINGLE, options, _UNIT)
     free = free_columns(sheet, _SINGLE, options)
-    if options.set_size is None and not found["set_size"] and found["error"] == "errors":
+    if (
+        options.set_size is None
+        and not found["set_size"]
+        and simplify(found["error"] or "") == "errors"
+    ):
         found["set_size"] = sheet.find("n")  # MemToolbox's name; elsewhere n may count trials
     if found["response"] and found["target"] and options.error in (None, NO_COLUMN):
         found["error"] = None
