@@ -70,4 +70,5 @@ def test_without_a_header_columns_go_by_number():
 def test_n_is_the_set_size_only_beside_errors():
     fields = {"Errors": FIELDS["errors"], "N": FIELDS["n"]}
     np.testing.assert_array_equal(read_trials(fields).set_sizes, FRAME.set_size)
-    assert read_trials({"error": FIELDS["errors"], "n": FIELDS["n"]}).set_sizes is None
+    counted = {"error": FIELDS["errors"], "n": 1 + np.arange(len(FRAME))}
+    assert read_trials(counted).set_sizes is None
