@@ -15,7 +15,7 @@ from cogscope.memory.analysis.notes import notes_on_fits
 from cogscope.memory.analysis.plan import CRITERIA, make_plan, parse_setting
 from cogscope.memory.analysis.results import opening
 from cogscope.memory.models import MODEL_NAMES
-from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions, flag
+from cogscope.memory.reading.options import CODINGS, DIRECTIONS, ROLES, UNITS, ReadOptions, flag
 from cogscope.tables.files import input_files
 from cogscope.tables.options import REPEATS, RUNS
 
@@ -49,6 +49,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         kind = "columns, with * for any text" if several else "column"
         add(flag(role), metavar="COL,COL" if several else "COL", help=f"{label}: {kind}, or none")
     add("--unit", choices=UNITS, help="of the angles; 180 marks orientations")
+    add("--wheel", metavar="LENGTH", help="in place of a unit: one turn, in the file's numbers")
+    add("--orientations", action="store_true", help="that wheel stands for 180°, not 360°")
+    add("--direction", choices=DIRECTIONS, help="of the responses, compared with the targets")
+    add("--ring", metavar="LENGTH", help="the distances are places on a ring this long, or none")
+    add("--target-place", metavar="COL", help="the column of the target's place on that ring")
     codings = "; ".join(f"{name}: {meaning}" for name, meaning in CODINGS.items())
     add("--non-target-coding", choices=CODINGS, metavar="CODING", help=codings)
     add("--trust-coding", action="store_true", help="keep a unit or coding that the data doubt")

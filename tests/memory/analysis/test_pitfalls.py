@@ -74,7 +74,7 @@ def test_reversed_offsets_are_caught_and_then_give_the_swap_rate():
 
 def test_non_targets_measured_from_the_response(reference):
     path = reference / "data" / "zhang_luck_2008.csv"
-    with pytest.raises(InputError, match="Use non_target_coding='response-minus-item'"):
+    with pytest.raises(InputError, match="non_target_coding='response-minus-item'"):
         fit(path)
     results = fit(path, by="setsize", non_target_coding="response-minus-item", intervals=False)
     assert results["p_nt"][1:] == pytest.approx([0.009, 0.063, 0.171], abs=6e-4)

@@ -2,6 +2,10 @@
 
 import numpy as np
 import pandas as pd
+import pytest
+
+from cogscope.memory import read_trials
+from cogscope.tables.questions import Question
 
 
 def wrapped(angles, turn=2 * np.pi):
@@ -61,3 +65,14 @@ def task_file(seed, name, rows=None, **columns):
     marks = {"format_version": 1, "protocol": "", "run_id": f"r{seed}", "participant": f"s{seed}"}
     marks |= {"unit": "degrees", "practice": [1, 1] + [0] * 22, "hidden": [0] * 23 + [1]}
     return saved(frame.assign(**marks | columns)[:rows], name)
+
+
+def question(data, **options):
+    with pytest.raises(Question) as raised:
+        read_trials(data, **options)
+    return raised.value
+
+
+def offered(asked, doubted=False):
+    """Each answer as the keyword arguments that give it, the likeliest first."""
+    return [dict(answer.options) for answer in asked.answers if answer.doubted == doubted]

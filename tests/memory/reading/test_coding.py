@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogscope.errors import InputError
-from cogscope.memory import read_trials
-from cogscope.memory.reading.options import UNITS, CodingQuestion
-from tests.memory.reading.studies import relative, scaled, study, wrapped
+from cogscope.memory import fit, read_trials
+from cogscope.memory.reading.options import UNITS
+from tests.memory.reading.studies import offered, question, relative, scaled, study, wrapped
 
 CODERS = {
     "offsets": lambda item, target, response: item - target,
@@ -27,26 +27,62 @@ def assert_same_trials(trials, frame):
     assert np.nanmax(np.abs(wrapped(trials.offsets - offsets))) < 1e-9
 
 
-def question(data, **options):
-    with pytest.raises(CodingQuestion) as raised:
-        read_trials(data, **options)
-    return raised.value
-
-
 @given(
     seed=st.integers(0, 10**6),
     unit=st.sampled_from(list(UNITS)),
-    by_position=st.booleans(),
     trials=st.sampled_from([20, 100]),
     kappa=st.sampled_from([2, 10, 60]),
     swap=st.sampled_from([0, 0.05, 0.3]),
     guess=st.sampled_from([0, 0.2, 0.6]),
 )
-def test_rightly_coded_files_need_no_settings(seed, unit, by_position, trials, kappa, swap, guess):
+def test_positions_need_no_settings(seed, unit, trials, kappa, swap, guess):
     frame = study(seed, trials=trials, kappa=kappa, swap=swap, guess=guess)
-    read = read_trials(scaled(frame if by_position else relative(frame), UNITS[unit].turn))
+    read = read_trials(scaled(frame, UNITS[unit].turn))
     assert_same_trials(read, frame)
     assert read.period == UNITS[unit].period
+
+
+@given(seed=st.integers(0, 10**6), unit=st.sampled_from(list(UNITS)))
+def test_offsets_with_enough_swaps_need_no_settings(seed, unit):
+    frame = study(seed, swap=0.3)
+    read = read_trials(scaled(relative(frame), UNITS[unit].turn))
+    assert_same_trials(read, frame)
+    assert read.period == UNITS[unit].period
+
+
+@pytest.mark.parametrize("coding", list(CODERS)[1:])
+@pytest.mark.parametrize("size", [2, 4, 6])
+def test_a_hundred_trials_in_another_coding_are_never_fitted_as_offsets(coding, size):
+    for seed in range(40):
+        frame = study(seed, people=1, sizes=(size,), kappa=8, swap=0.2, guess=0.2)
+        coded = relative(frame, CODERS[coding])
+        assert {"non_target_coding": coding} in offered(question(coded))
+        assert_same_trials(read_trials(coded, non_target_coding=coding), frame)
+
+
+def test_too_few_swaps_are_a_question_unless_the_choice_cannot_matter():
+    few = relative(study(people=1, trials=15, swap=0.05))
+    assert "Too few responses are swaps" in str(question(few))
+    assert fit(few, "mixture2p", intervals=False).study.trials.size == 45
+    assert read_trials(relative(study(trials=1000, swap=0, guess=0))).size == 6000
+
+
+def test_our_own_cleaned_trials_need_no_settings_however_few_the_swaps():
+    results = fit(study(people=1, trials=15, swap=0.05), intervals=False)
+    again = read_trials(("trials.csv", results.table("cleaned-trials").to_csv().encode()))
+    assert again.offsets == pytest.approx(results.study.trials.offsets, nan_ok=True, abs=1e-5)
+
+
+@pytest.mark.parametrize("coding", list(CODERS)[2:])
+def test_a_least_distance_between_items_tells_the_two_codings_from_the_response_apart(coding):
+    frame = study(sizes=(2,), trials=300, swap=0.1)
+    frame = frame[abs(wrapped(frame.non_target_1 - frame.target)) > 0.6]
+    assert offered(question(relative(frame, CODERS[coding]))) == [{"non_target_coding": coding}]
+
+
+def test_non_targets_close_to_the_target_are_not_taken_to_follow_the_response():
+    frame = study(sizes=(2,), trials=600, swap=0.3)
+    assert read_trials(relative(frame[abs(wrapped(frame.non_target_1 - frame.target)) < 1.2]))
 
 
 @pytest.mark.parametrize("coding", list(CODERS)[1:])
@@ -55,7 +91,7 @@ def test_another_coding_of_the_non_targets_is_caught_and_can_be_named(coding, se
     frame = study(seed, trials=150, swap=0.24)
     coded = relative(frame, CODERS[coding])
     asked = question(coded)
-    assert coding in asked.answers
+    assert {"non_target_coding": coding} in offered(asked)
     assert f"non_target_coding={coding!r}" in str(asked)
     assert_same_trials(read_trials(coded, non_target_coding=coding), frame)
 
@@ -63,7 +99,7 @@ def test_another_coding_of_the_non_targets_is_caught_and_can_be_named(coding, se
 def test_offsets_beside_a_target_column_are_not_taken_for_positions():
     frame = study()
     coded = frame.assign(**{c: wrapped(frame[c] - frame.target) for c in frame.filter(like="non_")})
-    assert question(coded).answers[0] == "offsets"
+    assert offered(question(coded))[0] == {"non_target_coding": "offsets"}
     assert_same_trials(read_trials(coded, non_target_coding="offsets"), frame)
 
 
@@ -91,7 +127,7 @@ def test_signed_errors_beside_positions_without_a_target_name_the_cause(swap, si
 def test_a_stated_unit_that_the_data_contradict_stops(layout, true, stated):
     data = scaled(layout(study()), UNITS[true].turn)
     asked = question(data, unit=stated)
-    assert asked.answers[0] == true
+    assert offered(asked)[0] == {"unit": true}
     assert f"unit={true!r}" in str(asked)
 
 
@@ -103,13 +139,15 @@ def test_a_user_can_insist_on_a_unit():
 
 def test_small_errors_alone_leave_the_period_open():
     errors = scaled(relative(study(sizes=(1,), kappa=30, guess=0)), 360)
-    assert question(errors).answers == ["degrees", "degrees180"]
+    assert sorted(each["unit"] for each in offered(question(errors))) == ["degrees", "degrees180"]
     assert read_trials(errors, unit="degrees180").period == 180
 
 
 def test_orientation_errors_that_were_not_wrapped_stop():
     frame = scaled(study(sizes=(1,), trials=400, guess=0), 180)
-    assert question({"error": (frame.response - frame.target).values}).answers[0] == "degrees180"
+    assert offered(question({"error": (frame.response - frame.target).values}))[0] == {
+        "unit": "degrees180"
+    }
 
 
 @pytest.mark.parametrize(
@@ -122,7 +160,7 @@ def test_orientation_errors_that_were_not_wrapped_stop():
         (lambda f: relative(f).assign(error=lambda r: r.error.abs()), "no error is negative"),
     ],
 )
-def test_faults_that_no_option_mends_name_their_cause(change, cause):
+def test_faults_name_their_cause(change, cause):
     with pytest.raises(InputError, match=cause):
         read_trials(change(study(sizes=(2, 4))))
 
@@ -153,7 +191,7 @@ def test_one_experiment_in_two_codings_gives_the_same_trials(reference):
 
 def test_very_small_errors_in_degrees_are_not_taken_for_radians():
     errors = {"error": np.random.default_rng(0).normal(0, 2.2, 200)}
-    assert question(errors).answers[0] == "degrees"
+    assert offered(question(errors))[0]["unit"].startswith("degrees")
     assert np.degrees(read_trials(errors, unit="degrees").errors) == pytest.approx(errors["error"])
     frame = study(sizes=(1,))
     unwrapped = (frame.response - frame.target).values
@@ -161,4 +199,6 @@ def test_very_small_errors_in_degrees_are_not_taken_for_radians():
 
 
 def test_a_unit_column_in_someone_else_s_file_is_tested_too():
-    assert question(scaled(study(), 180).assign(unit="degrees")).answers == ["degrees180"]
+    assert offered(question(scaled(study(), 180).assign(unit="degrees"))) == [
+        {"unit": "degrees180"}
+    ]

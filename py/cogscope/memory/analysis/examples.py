@@ -116,4 +116,7 @@ def _angles(design: Example, trials: Trials, random: Stream) -> dict[str, Array]
     columns = {"response": trials.errors, "target": np.zeros(trials.size)}
     columns |= {f"non_target_{k}": v for k, v in enumerate(trials.offsets.T, 1)}
     scale = design.period / TURN
-    return {name: np.rint((target + v) * scale) % design.period for name, v in columns.items()}
+    columns = {name: np.rint((target + v) * scale) % design.period for name, v in columns.items()}
+    if design.period == 180:  # whole numbers up to 180 could also be the colours of a wheel
+        columns["unit"] = np.full(trials.size, "degrees180")
+    return columns

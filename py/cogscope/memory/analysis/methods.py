@@ -8,7 +8,6 @@ from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.analysis.study import Study, usable
 from cogscope.memory.fitting.fits import Fits
 from cogscope.memory.fitting.resolution import is_binned
-from cogscope.memory.reading.options import CODINGS, UNITS
 from cogscope.numerics.arrays import distinct
 
 _WORKS = {
@@ -145,8 +144,7 @@ def _data(study: Study) -> list[str]:
         text += f" at set size{'s' * (len(sizes) > 1)} {listed(sizes)}"
     sentences = [f"{text}."]
     if reading:
-        items = f", and non-targets as {CODINGS[reading.coding]}" if reading.coding else ""
-        sentences.append(f"Angles were read as {UNITS[reading.unit].label}{items}.")
+        sentences.append(reading.interpretation.methods)
         if reading.omissions:
             reasons = "; ".join(f"{each.reason}: {each.count:,}" for each in reading.omissions)
             total = sum(each.count for each in reading.omissions)

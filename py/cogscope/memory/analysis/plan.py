@@ -25,6 +25,12 @@ class Plan(NamedTuple):
     def needs(self) -> set[str]:
         return {need for model in self.models for need in model.needs}
 
+    @property
+    def optional(self) -> set[str]:
+        """The needs that some of the models can do without, if the others may be passed over."""
+        spared = {need for need in self.needs for model in self.models if need not in model.needs}
+        return spared if self.lenient else set()
+
 
 def make_plan(
     model: str | Sequence[str],

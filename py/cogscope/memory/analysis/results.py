@@ -92,4 +92,4 @@ def opening(data: Any, plan: Plan, options: ReadOptions) -> Job[Study]:
             raise InputError("These trials have been read already. Give options to read_trials.")
         return Study(data, plan)
     options = replace(options, groups=(*options.groups, *(plan.by or ())))
-    return Study((yield from reading_sources(data, options, plan.needs)), plan)
+    return Study((yield from reading_sources(data, options, plan.needs, plan.optional)), plan)

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cogscope.memory.reading.coding import Sample, decode
+from cogscope.memory.reading.evidence import thinned
 from cogscope.memory.reading.options import Unit
+from cogscope.memory.reading.places import Ring
 from cogscope.memory.reading.rows import Part
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
@@ -26,17 +28,11 @@ class Pooled(NamedTuple):
     files: Array  # each trial's place among the sheets
     indices: Array  # and among its sheet's rows
 
-    def sample(self, conditions: Array | None) -> Sample:
+    def sample(self) -> Sample:
         assert self.items is not None and self.set_sizes is not None
-        rows = np.flatnonzero(self.set_sizes > 1)
-        rows = rows[:: 1 + len(rows) // _SAMPLE]
-        strata = self.set_sizes[rows]
-        if conditions is not None:
-            strata = strata + 1000 * np.unique(conditions[rows], return_inverse=True)[1]
-        order = np.argsort(strata, kind="stable")
-        rows = rows[order]
+        rows = thinned(np.flatnonzero(self.set_sizes > 1), _SAMPLE)
         targets = None if self.targets is None else self.targets[rows]
-        return Sample(self.errors[rows], targets, self.items[rows], strata[order])
+        return Sample(self.errors[rows], targets, self.items[rows])
 
 
 def drop_off_the_wheel(part: Part, unit: Unit) -> Job[None]:
@@ -48,7 +44,8 @@ def drop_off_the_wheel(part: Part, unit: Unit) -> Job[None]:
         part.sieve.drop(outside, f"an angle is too large for {unit.label}", column)
 
 
-def pool(parts: list[Part], unit: Unit) -> Job[Pooled]:
+def pool(parts: list[Part], unit: Unit, mirrored: bool, rings: list[Ring | None]) -> Job[Pooled]:
+    sign = -1 if mirrored else 1
     kept = [np.flatnonzero(part.sieve.kept) for part in parts]
     total, scale = sum(map(len, kept)), TURN / unit.turn
     sizes = [p.set_sizes[r] for p, r in zip(parts, kept, strict=True) if p.set_sizes is not None]
@@ -63,22 +60,24 @@ def pool(parts: list[Part], unit: Unit) -> Job[Pooled]:
     items = np.empty(shape) if has_items else None
     distances = np.empty(shape) if has_distances else None
     done = 0
-    for part, all_rows in zip(parts, kept, strict=True):
+    for part, all_rows, ring in zip(parts, kept, rings, strict=True):
         columns, numbers = part.columns, part.sheet.numbers
         for start in range(0, len(all_rows), _ROWS_A_STEP):
             rows = all_rows[start : start + _ROWS_A_STEP]
             span = slice(done, done := done + len(rows))
             target = numbers(columns.target)[rows] if columns.target else 0
             if columns.error:
-                errors[span] = numbers(columns.error)[rows] * scale
+                errors[span] = sign * numbers(columns.error)[rows] * scale
             elif columns.response:
-                errors[span] = (numbers(columns.response)[rows] - target) * scale
+                errors[span] = (sign * numbers(columns.response)[rows] - target) * scale
             if targets is not None:
                 targets[span] = target * scale
             if items is not None:
                 items[span] = part.items(columns.non_targets, rows, shape[1]) * scale
             if distances is not None:
                 distances[span] = part.items(columns.distances, rows, shape[1])
+                if ring:
+                    distances[span] = ring.distances(distances[span], numbers(ring.target)[rows])
             yield Progress(done / total, "Working out the errors")
     files = np.repeat(np.arange(len(parts), dtype=np.int32), [len(rows) for rows in kept])
     return Pooled(errors, targets, set_sizes, items, distances, files, np.concatenate(kept))

@@ -1,13 +1,25 @@
 """Which column of a sheet plays which part."""
 
+import math
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from cogscope.errors import InputError, Option
+from cogscope.memory.reading.evidence import levels, ordinary, thinned
 from cogscope.memory.reading.options import NO_COLUMN, ReadOptions
 from cogscope.memory.trials import STANDARD_GROUPS
 from cogscope.tables.cells import simplify
-from cogscope.tables.roles import COMMON_ROLES, find_roles, free_columns, listing, series
+from cogscope.tables.roles import (
+    COMMON_ROLES,
+    find_roles,
+    free_columns,
+    listing,
+    series,
+    usual_column,
+)
 from cogscope.tables.sheet import Sheet
 
 # Patterns match names without case and punctuation. The earlier a pattern, the surer the match.
@@ -39,6 +51,8 @@ _DISTANCES = (
     rf"{_ITEM}(?:distance|dist)(\d+)",
     rf"{_ITEM}(\d+)(?:distance|dist)",
 )
+_FEW_COLUMNS = 30
+_NO_ANGLE = re.compile(r"(?<![a-z])(z|rt|ms|x)(?![a-z])|time|latency|score", re.IGNORECASE)
 
 
 class Columns(NamedTuple):
@@ -80,7 +94,7 @@ class Columns(NamedTuple):
 
 def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
     """The columns that the user chose, and for the other parts those with the usual names."""
-    found = find_roles(sheet, _SINGLE, options, _UNIT)
+    found = _single_columns(sheet, options)
     free = free_columns(sheet, _SINGLE, options)
     if (
         options.set_size is None
@@ -101,6 +115,35 @@ def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
     return Columns(**found, non_targets=non_targets, distances=distances)
 
 
+def _single_columns(sheet: Sheet, options: ReadOptions) -> dict[str, str | None]:
+    """Errors come from a response and a target or from one column. The spare may be ambiguous."""
+    free = free_columns(sheet, _SINGLE, options)
+    if options.error not in (None, NO_COLUMN):
+        return find_roles(sheet, _SINGLE, replace(options, response=NO_COLUMN), _UNIT)
+    found = find_roles(sheet, _SINGLE, replace(options, error=NO_COLUMN), _UNIT)
+    if options.error is None and not (found["response"] and found["target"]):
+        found["error"] = usual_column(sheet, free, "error", _SINGLE["error"], _UNIT)
+        if not (found["error"] or found["response"] or found["target"]):
+            found["error"] = _only_angle(sheet, [c for c in free if c not in found.values()])
+    return found
+
+
+def _only_angle(sheet: Sheet, free: list[str]) -> str | None:
+    """The one column with numbers of both signs, if they gather at 0 as errors do."""
+    signed = []
+    for column in free if len(free) <= _FEW_COLUMNS else ():
+        values = thinned(sheet.numbers(column), 2_000)
+        values = values[ordinary(values)]
+        if len(levels(values)) >= 12 and 0.25 < np.mean(values < 0) < 0.75:
+            signed.append((column, np.abs(values)))
+    if len(signed) != 1:
+        return None
+    column, size = signed[0]
+    near = np.mean(size < size.max() / 4)  # a quarter of them, if they are positions
+    gathered = near > 0.25 + 2 / math.sqrt(len(size))
+    return column if gathered and size.max() <= 360 and not _NO_ANGLE.search(column) else None
+
+
 def check_columns(sheet: Sheet, columns: Columns) -> None:
     """Raise an error unless the columns give each trial's error."""
     if not columns.error and not (columns.response and columns.target):
@@ -118,6 +161,9 @@ def check_columns(sheet: Sheet, columns: Columns) -> None:
     if len(set(columns.angles)) < len(columns.angles):
         twice = max(columns.angles, key=columns.angles.count)
         raise InputError(f"{sheet.name}: column {twice} is chosen for two parts.")
+
+
+def check_distances(sheet: Sheet, columns: Columns) -> None:
     if columns.distances and len(columns.distances) != len(columns.non_targets):
         raise InputError(
             f"{sheet.name} has {len(columns.non_targets)} non-target columns but "

@@ -6,23 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from cogscope.errors import InputError, Message, Option
-from cogscope.memory.reading import assemble, coding
+from cogscope.errors import InputError, Message
+from cogscope.memory.reading.angles import interpreting
 from cogscope.memory.reading.columns import Columns, check_columns, find_columns
 from cogscope.memory.reading.grids import with_resolution
-from cogscope.memory.reading.options import CODINGS, ROLES, UNITS, ReadOptions
+from cogscope.memory.reading.grounds import Interpretation
+from cogscope.memory.reading.options import CODINGS, ROLES, ReadOptions
 from cogscope.memory.reading.rows import Part, sift
-from cogscope.memory.reading.stated import stated_unit
-from cogscope.memory.reading.units import judge_unit
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
-from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.numerics.jobs import Job, stage
 from cogscope.tables.files import Files, Problem
 from cogscope.tables.groups import group_name
-from cogscope.tables.marks import from_our_task
-from cogscope.tables.omissions import Omission, Omissions
+from cogscope.tables.omissions import Omission
 from cogscope.tables.questions import Question
 from cogscope.tables.selection import selecting
 from cogscope.tables.sheet import Sheet
@@ -35,8 +31,7 @@ class Reading(NamedTuple):
 
     trials: Trials
     question: Question | None
-    unit: str
-    coding: str | None
+    interpretation: Interpretation
     parts: list[Part]
     files: Array  # each trial's place among the parts
     indices: Array  # and among its sheet's rows
@@ -59,8 +54,12 @@ class Reading(NamedTuple):
     @property
     def summary(self) -> str:
         files = self.parts[0].sheet.name if len(self.parts) == 1 else f"{len(self.parts)} files"
-        items = f"; non-targets are {CODINGS[self.coding]}" if self.coding else ""
-        return f"Read {self.trials.size:,} trials from {files}, in {UNITS[self.unit].label}{items}."
+        angles = self.interpretation
+        items = f"; non-targets are {CODINGS[angles.coding]}" if angles.coding else ""
+        text = f"Read {self.trials.size:,} trials from {files}, in {angles.unit.label}{items}."
+        text += " The target is among the items, and was not counted twice." * angles.lists_target
+        assumed = " and that ".join(angles.assumptions)
+        return f"{text} It is assumed that {assumed}." if assumed else text
 
     @property
     def roles(self) -> str:
@@ -85,15 +84,34 @@ class Reading(NamedTuple):
 
 
 def reading(
-    files: Files, options: ReadOptions, needs: Collection[str] = EVERYTHING
+    files: Files,
+    options: ReadOptions,
+    needs: Collection[str] = EVERYTHING,
+    optional: Collection[str] = (),
 ) -> Job[Reading]:
-    """`needs` says whether non-targets and distances matter; if not, their faults do not."""
+    """`needs` says whether non-targets and distances matter; if not, their faults do not.
+
+    Those that are `optional` are given up, with a remark, if their columns cannot be read.
+    """
     if not _is_whole(needs):
         with suppress(InputError):
             whole = yield from _reading(files, options, EVERYTHING)
             if whole.serves_any_model:
                 return whole
-    return (yield from _reading(files, options, needs))
+    try:
+        return (yield from _reading(files, options, needs))
+    except Question:
+        raise
+    except InputError as fault:
+        fewer = set(needs)
+        for need in [need for need in EVERYTHING[::-1] if need in needs and need in optional]:
+            fewer.remove(need)
+            with suppress(InputError):
+                rest = yield from _reading(files, options, fewer)
+                what = "non-targets" if need == "offsets" else need
+                rest.remarks.append(Message(f"The {what} were not read. ", fault.message))
+                return rest
+        raise
 
 
 def _reading(files: Files, options: ReadOptions, needs: Collection[str]) -> Job[Reading]:
@@ -104,35 +122,9 @@ def _reading(files: Files, options: ReadOptions, needs: Collection[str]) -> Job[
     for done, (sieve, columns) in enumerate(sources):
         span = 0.4 + 0.4 * done / len(sources), 0.4 + 0.4 * (done + 1) / len(sources)
         parts.append((yield from stage(sift(sieve, columns, needs), *span)))
-    parts = _with_rows(parts, omissions)
-
-    stated = stated_unit([part.sieve for part in parts])
-    ours = stated and all(from_our_task(part.sheet) for part in parts)
-    trusted = options.trust_coding or bool(ours and options.unit in (None, stated))
-    unit, question = judge_unit(parts, options.unit or stated, trusted)
-    for part in () if question else parts:
-        yield from stage(assemble.drop_off_the_wheel(part, UNITS[unit]), 0.8, 0.8)
-    parts = _with_rows(parts, omissions)
-    pooled = yield from stage(assemble.pool(parts, UNITS[unit]), 0.8, 0.9)
-    groups = yield from stage(selection.grouping(), 0.9, 0.9)
-    yield Progress(0.9, "Testing the coding")
-
-    part = max(parts, key=lambda part: len(part.columns.non_targets))
-    name, columns = part.sheet.name, part.columns
-    thin = slice(None, None, 1 + len(pooled.errors) // 10_000)
-    if columns.response and pooled.targets is not None and not (question or trusted):
-        coding.refuse_unrelated(pooled.errors[thin], pooled.targets[thin], name)
-    chosen = _coding(name, columns, options) if pooled.items is not None else None
-    if chosen and not question and not (options.non_target_coding and options.trust_coding):
-        sample = pooled.sample(groups.get("condition"))
-        offsets = coding.decode(chosen, sample.items, sample.errors, sample.targets)
-        coding.refuse_unusable(sample, offsets, name, columns.non_targets)
-        if columns.error and chosen == "positions":
-            coding.refuse_reversed_errors(sample, name, columns.error)
-        given = options.non_target_coding is not None
-        test = coding.judge_coding(sample, chosen, given, columns.named_as_offsets, remarks)
-        question = yield from stage(test, 0.9, 0.95)
-    yield from stage(assemble.decode_in_place(pooled, chosen or "offsets"), 0.95, 1)
+    job = interpreting(parts, options, omissions)
+    parts, pooled, interpretation, question = yield from stage(job, 0.8, 1)
+    groups = yield from stage(selection.grouping(), 1, 1)
 
     trials = Trials(
         pooled.errors,
@@ -140,14 +132,14 @@ def _reading(files: Files, options: ReadOptions, needs: Collection[str]) -> Job[
         pooled.items,
         pooled.distances,
         groups,
-        UNITS[unit].period,
+        interpretation.unit.period,
     )
     trials = yield from stage(with_resolution(trials, pooled.targets), 1, 1)
     if question and len(parts) == 1:
-        question.args = (f"{name}: {question}",)
+        question.args = (f"{parts[0].sheet.name}: {question}",)
     places = pooled.files, pooled.indices, pooled.targets
     notes = [*omissions.values()], problems, remarks
-    return Reading(trials, question, unit, chosen, parts, *places, *notes, _is_whole(needs))
+    return Reading(trials, question, interpretation, parts, *places, *notes, _is_whole(needs))
 
 
 def _is_whole(needs: Collection[str]) -> bool:
@@ -158,23 +150,3 @@ def _columns(options: ReadOptions, sheet: Sheet) -> Columns:
     columns = find_columns(sheet, options)
     check_columns(sheet, columns)
     return columns
-
-
-def _with_rows(parts: list[Part], omissions: Omissions) -> list[Part]:
-    if kept := [part for part in parts if np.any(part.sieve.kept)]:
-        return kept
-    raise InputError("No trials are left. " + " ".join(map(str, omissions.values())))
-
-
-def _coding(name: str, columns: Columns, options: ReadOptions) -> str | None:
-    if not columns.non_targets:
-        return None
-    if options.non_target_coding == "positions" and not columns.target:
-        raise InputError(
-            f"{name}: non-targets that are positions on the wheel need a target column. "
-            "Add one, or name it with ",
-            Option("target"),
-            ".",
-        )
-    by_position = columns.target and not columns.named_as_offsets
-    return options.non_target_coding or ("positions" if by_position else "offsets")

@@ -28,7 +28,10 @@ def read_trials(data: Any, **options: Any) -> Trials:
 
 
 def reading_sources(
-    data: Any, options: ReadOptions, needs: Collection[str] = EVERYTHING
+    data: Any,
+    options: ReadOptions,
+    needs: Collection[str] = EVERYTHING,
+    optional: Collection[str] = (),
 ) -> Job[Reading]:
     """For callers who cannot ask: a question about the coding is raised."""
     sources = as_sources(data)
@@ -36,7 +39,7 @@ def reading_sources(
         if not isinstance(source, tuple) and not os.path.exists(source):
             raise InputError(f"{source} does not exist.")
     files = yield from stage(read_files(sources), 0, 0.5)
-    result = yield from stage(reading(files, options, needs), 0.5, 1)
+    result = yield from stage(reading(files, options, needs, optional), 0.5, 1)
     if result.question:
         raise result.question
     return result._replace(inputs=input_files(sources))

@@ -1,242 +1,307 @@
-"""Degrees or radians, a full circle or orientations: what the numbers themselves show."""
+"""The wheel's length and the responses' direction: every candidate is scored against the file.
+
+A score is the log-likelihood of the numbers as they are stored, less a cost for whatever is unusual
+about the candidate. Costs are in the same unit, so 7 means about one file in a thousand.
+"""
 
 import math
+import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.errors import InputError, Message, Option
+from cogscope.errors import InputError, Option
 from cogscope.figures.wording import significant
-from cogscope.memory.reading.options import INSISTING, UNITS, coding_question
+from cogscope.memory.reading.columns import Columns
+from cogscope.memory.reading.evidence import (
+    CLEAR,
+    DECISIVE,
+    ends,
+    levels,
+    ordinary,
+    peak_gain,
+    thinned,
+)
+from cogscope.memory.reading.grounds import Ground
+from cogscope.memory.reading.options import DIRECTIONS, IF_SURE, UNITS, Unit, insisting, wheel_unit
 from cogscope.memory.reading.rows import Part
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
-from cogscope.tables.questions import Question
+from cogscope.tables.questions import Answer, Question
 
-_SAMPLE = 10_000
-_RADIAN_LIMIT = 3 * math.pi  # unwrapped angles may stray beyond one turn
-_ENOUGH = 16  # this many angles from a full circle fall in one half of it once in 2,000 files
-_GROUP = 28  # the same for once in five million, as a file may have thousands of groups
-_IF_SURE = Message("If they are right as they are, give ", INSISTING, ".")
+_SAMPLE = 3_000
+_ENOUGH = 16  # distinct offsets; fewer are a design, and say nothing of the wheel
+_LARGEST_BIAS = 0.5  # radians: well beyond the pull of a category or of the last trial
+_TITLE = "What are the angles in this file?"
+_IN_DEGREES = re.compile(r"deg|°|(?<![a-z])ori|orient|tilt", re.IGNORECASE)
+
+# Costs
+_HALF_IN_RADIANS = 6.0  # orientations in radians are usually stored doubled
+_DIFFERENCES = 3.0  # errors that were never wrapped
+_UNWRAPPED = 6.0  # positions beyond one turn
+_TURNED = 10.0  # for another direction, and again for another zero
+_UNFILLED = 12.0  # the items cover more or less than one turn
+_SUPERHUMAN = 14.0
+_OTHER_WHEEL = 18.0
 
 
 class Angles(NamedTuple):
-    """Samples of the file's numbers."""
+    """A sample of the file's numbers. Beside a column of errors there are no targets."""
 
-    errors: Array
-    positions: Array  # responses and targets
+    responses: Array  # or the errors
+    targets: Array | None
     items: Array
+
+    @property
+    def whole(self) -> bool:
+        values = np.concatenate([self.responses, self.items, *self.positions[1:]])
+        return bool(np.all(values == np.round(values)))
+
+    @property
+    def positions(self) -> list[Array]:
+        return [] if self.targets is None else [self.responses, self.targets]
+
+
+class Candidate(NamedTuple):
+    score: float
+    unit: Unit
+    direction: str  # one of DIRECTIONS, or "errors" for responses that are errors already
+    zero: float  # where the errors gather, in turns, if that is far from 0
+    spills: bool  # the numbers cover more than one turn
+    covered: float  # the share of the wheel that the items cover
 
 
 class Verdict(NamedTuple):
-    unit: str
+    unit: Unit
+    ground: Ground
     question: Question | None = None
 
 
-def judge_unit(parts: list[Part], given: str | None, trusted: bool) -> Verdict:
+def judge_unit(
+    parts: list[Part],
+    stated: Unit | None,
+    direction: str | None,
+    all_columns: Callable[[Part], Columns],
+) -> Verdict:
     """The unit to read with, and a question if the data contradict it or leave it open."""
-    if given and trusted:
-        return Verdict(given)
-    _refuse_mixed_units(parts)
-    angles = _gather(parts)
-    everything = np.concatenate([angles.positions, angles.items, angles.errors])
-    scale = "radians" if _small(everything) else "degrees"
-    _refuse_mixed_groups(parts)
-    _refuse_other_wheel(angles, UNITS[scale].turn, parts[0].sheet.name)
-    possible, cause = _periods(angles, scale)
-    if given is None:
-        if len(possible) == 1 or not cause:
-            return Verdict(possible[0])
-        return Verdict(possible[0], coding_question(cause, "unit", possible))
-    if given in possible or len(angles.errors) < 5:
-        return Verdict(given)
-    if not given.startswith(scale):
-        cause = f"The angles run from {_extent(everything.min(), everything.max())}."
-    cause += f" That does not fit {UNITS[given].label}."
-    return Verdict(given, coding_question(cause, "unit", possible, assumed=given))
+    angles = _gather([(part, part.columns) for part in parts], filtered=True)
+    if not angles.responses.size:
+        return Verdict(stated or UNITS["degrees"], Ground.ASSUMED)
+    ranked = _ranked(angles, stated, direction)
+    best, wheels = ranked[0], _best_of_each_wheel(ranked)
+    if stated:
+        own = next(each for each in wheels if each.unit == stated)
+        if best.score - own.score > DECISIVE:
+            cause = f"{_evidence(angles, best)} That does not fit {stated.label}."
+            answers = _answers([each for each in wheels if each is not own], angles.whole)
+            doubted = insisting(stated.label, *stated.options)
+            return Verdict(stated, Ground.STATED, Question(_TITLE, cause, [*answers, doubted]))
+        return Verdict(stated, Ground.STATED, _turned(own, parts[0], direction))
 
-
-def _periods(angles: Angles, scale: str) -> tuple[list[str], str]:
-    """The units that the data allow, the likeliest first, and the evidence if it matters."""
-    full, half = scale, scale + "180"
-    turn = UNITS[full].turn
-    spread = angles.positions if angles.positions.size else angles.items
-    if not angles.positions.size and len(set(spread.tolist())) < _ENOUGH:
-        spread = spread[:0]
-    values = spread if spread.size else angles.errors
-    low, high = _ends(values, turn)
-    span = (high - low) / turn
-    found = f"The {'angles' if spread.size else 'errors'} run from {_extent(low, high)}"
-    if np.all(values == np.round(values)) and high - low < (40 if spread.size else 13):
-        cause = f"{found} in whole steps. If they number the response options, convert them."
-        return ["degrees", "degrees180", *([] if scale == "degrees" else ["radians"])], cause
-    if not angles.positions.size and _piles_up_opposite(angles.errors, turn):
-        return [half, full], (
-            "Errors pile up at half a turn, as they do for orientations that were not wrapped."
+    if _is_open(wheels):
+        # Rows and columns that play no part in this fit were still measured on the same wheel.
+        everything = _gather([(part, all_columns(part)) for part in parts], filtered=False)
+        wider = _best_of_each_wheel(_ranked(everything, None, direction))
+        agreed = [e for e in wheels if e.unit == wider[0].unit and best.score - e.score < DECISIVE]
+        if agreed and not _is_open(wider):
+            angles, wheels = everything, [wider[0]._replace(direction=agreed[0].direction)]
+            best = wheels[0]
+    unit = best.unit
+    # No response can tell 180 degrees of orientation from 180 numbered colours.
+    named = any(_IN_DEGREES.search(column) for column in parts[0].columns.angles)
+    signed = any(values.min() < 0 for values in angles.positions)
+    numbered = unit.turn == 180 and angles.whole and not (named or signed)
+    folded = best.spills and unit.period == 180
+    # Errors that stop at a quarter turn may be precise ones, or may have been trimmed.
+    by_errors = unit.period == 180 and angles.targets is None and not angles.items.size
+    if _is_open(wheels) or folded or by_errors or numbered or unit not in UNITS.values():
+        cause = _evidence(angles, best)
+        if _is_open(wheels) or (by_errors and not folded):
+            cause += " That leaves the length of the wheel open."
+        elif numbered and not folded:
+            cause += " These may be degrees of orientation, or 180 numbered steps of a full circle."
+        return Verdict(
+            unit, Ground.ASSUMED, Question(_TITLE, cause, _answers(wheels, angles.whole))
         )
-    if span > 0.505 and angles.positions.size and _ignores_half_turns(angles.errors, turn):
-        return [half, full], (
-            "Responses lie opposite the target about as often as on it, as they do for "
-            "orientations that were stored on a full circle."
+    # Where only the costs decide, as for precise errors in radians, the data have shown nothing.
+    by_convention = unit.turn == TURN and _lead(wheels) < CLEAR + _HALF_IN_RADIANS
+    ground = Ground.ASSUMED if by_convention else Ground.SHOWN
+    return Verdict(unit, ground, _turned(best, parts[0], direction))
+
+
+def _lead(wheels: list[Candidate]) -> float:
+    return wheels[0].score - wheels[1].score if wheels[1:] else math.inf
+
+
+def _is_open(wheels: list[Candidate]) -> bool:
+    return _lead(wheels) < CLEAR or wheels[0].covered < 0.4
+
+
+def _best_of_each_wheel(ranked: list[Candidate]) -> list[Candidate]:
+    first: dict[Unit, Candidate] = {}
+    for candidate in ranked:
+        first.setdefault(candidate.unit, candidate)
+    return list(first.values())
+
+
+def _ranked(angles: Angles, stated: Unit | None, direction: str | None) -> list[Candidate]:
+    responses, targets, items = angles
+    whole = angles.whole
+    # Among errors, the odd large one is no slip: it may be the only guess, which shows the wheel.
+    low, high = (responses.min(), responses.max()) if targets is None else ends(responses)
+    ranges = [(low, high), *(ends(v) for v in angles.positions[1:] or [items] if v.size)]
+    span = max(last - first for first, last in ranges)
+    shown = ranges[-1][1] - ranges[-1][0] or span
+    spread = levels(items if targets is None else targets)
+    count = len(spread) if targets is not None or len(spread) >= _ENOUGH else 0
+    largest = max(map(abs, (low, high) if targets is None else ends(responses - targets)))
+    finest = max(span / 300, 0.5 * whole, 1e-6)
+
+    def storage(turn: float) -> tuple[float, bool]:
+        """The log of the share of each response's density that falls on the number in the file."""
+        edge, number = 0.505 * turn, len(responses)
+        if targets is None and low >= 0 and high <= edge:
+            return number * math.log(2), False  # absolute errors
+        if (targets is not None or low >= 0) and high - low <= 2 * edge:
+            return 0, False
+        if largest <= edge:
+            return (0, False) if targets is None else (-_UNWRAPPED, True)
+        if targets is None and largest <= 2 * edge:  # one position less another, never wrapped
+            shares = np.maximum(1 - np.abs(responses) / turn, 0.01)
+            return float(np.log(shares).sum()) - _DIFFERENCES, True
+        return number * math.log(turn / max(high - low, turn)) - 2 * _UNWRAPPED, True
+
+    costs = dict.fromkeys(UNITS.values(), 0.0) | {UNITS["radians180"]: _HALF_IN_RADIANS}
+    if stated:
+        costs = {stated: 0.0} | {u: cost for u, cost in costs.items() if u.turn != stated.turn}
+    reach = span if targets is not None or low >= 0 else max(span, 2 * largest)
+    own = _own_length(reach, len(levels(responses)), whole)
+    if own and all(abs(own / unit.turn - 1) > 0.015 for unit in costs):
+        costs[wheel_unit(own)] = _OTHER_WHEEL
+
+    ranked = []
+    for unit, cost in costs.items():
+        turn = unit.turn
+        if span > 4.2 * turn and unit != stated and own:
+            continue
+        stored, spills = storage(turn)
+        if spills and unit == UNITS["radians180"]:
+            cost = 0  # these were plainly not prepared for a fit, so nor were they doubled
+        covered = span * count / (count - 1) / turn if count > 1 and span else 1.0
+        if count > 1:  # the chance that items from the whole wheel would have this range
+            filled = shown * count / (count - 1) / turn
+            cost += min(count * max(abs(math.log(filled)) - 0.02, 0), _UNFILLED)
+        if unit != stated and count >= 4:
+            cost += _UNFILLED * max(math.log2(0.5 / covered), 0)
+        # Nobody is always within 3°, and nobody stores radians as whole numbers.
+        superhuman = (
+            turn >= 180 and largest < (7 if whole else 3.2) and len(responses) >= 5 and not count
         )
-    if scale == "radians" and not spread.size and _tapers_past_half(angles.errors):
-        return ["degrees", "degrees180", "radians"], (
-            f"{found}: small errors in degrees, or radians that were not wrapped."
-        )
-    if span > 0.505:
-        return [full], f"{found}, over more than half a circle."
-    if not angles.positions.size and low >= 0 and not spread.size:
-        return [full, half], f"{found}: absolute errors on a full circle, or orientations."
-    reaches = np.abs(angles.errors).max() > 0.255 * turn and not angles.positions.size
-    if reaches and _ends(np.abs(angles.errors), turn)[1] > 0.255 * turn:
-        return [full], f"{found}, and errors go beyond a quarter of a circle."
-    if spread.size >= _ENOUGH and span > 0.4:
-        return [half], f"{found}, over just half a circle, as orientations do."
-    cause = f"{found}, which leaves open whether the circle has 360° or 180°."
-    # By convention radians are of the full circle, unless the errors stop dead at a quarter.
-    near_edge = np.sum(np.abs(values) > 0.2 * turn) if not spread.size else 0
-    fractions = spread.size >= _ENOUGH and low >= 0 and high <= 1
-    return [full, half], cause if scale == "degrees" or near_edge >= 3 or fractions else ""
+        cost += _SUPERHUMAN * (superhuman or (whole and turn in (TURN, math.pi)))
+        base = stored - len(responses) * math.log(turn) - cost
+        for way, errors in _errors(angles, direction).items():
+            zero = _zero(errors * (TURN / turn)) if targets is not None else 0.0
+            gain = peak_gain(errors - zero * turn, turn, finest)
+            gain -= _TURNED * (bool(zero) + (way != (direction or "same")))
+            ranked.append(Candidate(base + gain, unit, way, zero, spills, covered))
+    return sorted(ranked, key=lambda candidate: -candidate.score)
 
 
-def _ends(values: Array, turn: float) -> tuple[float, float]:
-    """The range, without codes such as 999 and without the odd slip among hundreds of values."""
-    legal = values[np.abs(values) <= 2 * turn]
-    ordered = np.sort(legal if legal.size else values)
-    slips = len(ordered) // 1000 + (len(ordered) >= 400)
-    return float(ordered[slips]), float(ordered[-1 - slips])
+def _own_length(span: float, count: int, whole: bool) -> float:
+    """The wheel that the numbers would just fill, as a round number if one is near."""
+    if count < 3 or span <= 0:
+        return 0
+    if whole and count > span / 2:
+        return span if span % 10 == 0 or (span % 2 == 0 and span > 12) else span + 1
+    length = span * count / (count - 1)
+    rounded = [10.0 ** round(math.log10(length))]
+    rounded += [float(f"{length:.{digits}g}") for digits in (1, 2, 3, 4)]
+    return next(r for r in rounded if abs(r / length - 1) < max(4 / count, 0.002))
 
 
-def _turns(errors: Array, turn: float) -> Array:
-    """The size of each error, from 0 to half a turn."""
-    return np.abs((errors / turn + 0.5) % 1 - 0.5)
+def _errors(angles: Angles, direction: str | None) -> dict[str, Array]:
+    responses, targets, _ = angles
+    if targets is None:
+        return {direction or "same": responses}
+    return {"same": responses - targets, "opposite": -responses - targets, "errors": responses}
 
 
-def _ignores_half_turns(errors: Array, turn: float) -> bool:
-    """A few opposite responses are usual for directions of motion, so they do not count."""
-    size = _turns(errors, turn)
-    far, near = np.sum(size > 0.45), np.sum(size < 0.05)
-    return _piles_up_opposite(errors, turn) and bool(near / 2 < far < 2 * near)
+def _zero(errors: Array) -> float:
+    """The errors' mean direction in turns, or 0 if chance or an ordinary bias explains it."""
+    sine, cosine = np.sin(errors).sum(), np.cos(errors).sum()
+    centre, rayleigh = math.atan2(sine, cosine), (sine**2 + cosine**2) / len(errors)
+    # The standard error of a mean direction is at most about 1 / sqrt(2 × Rayleigh's statistic).
+    beyond = rayleigh > 10 and abs(centre) > _LARGEST_BIAS + 4 / math.sqrt(2 * rayleigh)
+    return centre / TURN if beyond else 0.0
 
 
-def _piles_up_opposite(errors: Array, turn: float) -> bool:
-    size = _turns(errors, turn)
-    far, before = int(np.sum(size > 0.45)), int(np.sum((size > 0.35) & (size <= 0.4)))
-    return bool(far > 2 * before and far - before > 3.5 * math.sqrt(far + before))
-
-
-def _tapers_past_half(errors: Array) -> bool:
-    """Radians that were not wrapped would gather again at a whole turn."""
-    turns = np.abs(errors) / TURN
-    past, whole = np.sum((turns > 0.51) & (turns < 0.7)), np.sum(np.abs(turns - 0.9) < 0.1)
-    return bool(errors.min() < 0 and past > max(2 * whole, 2, len(errors) / 100))
-
-
-def _small(values: Array) -> bool:
-    """Whether these could be radians. Codes for a missing value, such as 999, do not count."""
-    size = np.abs(values)
-    legal = size[(size <= 720) & (size != 99)]
-    return bool(np.mean((legal if legal.size else size) > _RADIAN_LIMIT) < 0.03)
-
-
-def _thinned(values: Array, count: int) -> Array:
-    return values[:: 1 + len(values) // count]
-
-
-def _refuse_mixed_units(parts: list[Part]) -> None:
-    seen: dict[bool, str] = {}
-    for part in parts:
-        for column in part.columns.angles:
-            values = _thinned(part.values(column), 1000)
-            if len(values) >= 20 and np.any(values != values[0]):
-                # Precise errors in degrees are small too, but then they are seldom all within π.
-                if column == part.columns.error and math.pi < np.abs(values).max() < 99:
-                    continue
-                seen.setdefault(_small(values), f"{part.sheet.name}, column {column}")
-    if len(seen) == 2:
-        raise InputError(
-            f"{seen[True]} looks like radians, but {seen[False]} looks like degrees. "
-            "Convert them to one unit. ",
-            _IF_SURE,
-        )
-
-
-def _refuse_mixed_groups(parts: list[Part]) -> None:
-    """One file, participant or condition in another unit would vanish among the rest."""
-    seen: dict[str, dict[str, str]] = {"file": {}, "participant": {}, "condition": {}}
-    for part in parts:
-        columns, sheet = part.columns, part.sheet
-        rows = _thinned(np.flatnonzero(part.sieve.kept), 5 * _SAMPLE)
-        names = filter(None, [columns.error] if columns.error else columns.angles[:2])
-        angles = np.stack([sheet.numbers(name)[rows] for name in names])
-        if unit := _evident_unit(angles):
-            seen["file"].setdefault(unit, sheet.name)
-        for role in ("participant", "condition"):
-            if column := getattr(columns, role):
-                levels, codes = sheet.labels(column)
-                codes = codes[rows]
-                for code in np.flatnonzero(np.bincount(codes) >= _GROUP).tolist():
-                    if unit := _evident_unit(angles[:, codes == code]):
-                        seen[role].setdefault(unit, f"{sheet.name}, {role} {levels[code]}")
-    for found in seen.values():
-        if len(found) > 1:
-            both = [f"{where} looks like {UNITS[unit].label}" for unit, where in found.items()]
-            raise InputError(
-                f"{both[0]}, but {both[1]}. Convert them to one unit, or fit them apart, with ",
-                Option("where"),
-                " if they share a file. ",
-                _IF_SURE,
-            )
-
-
-def _evident_unit(angles: Array) -> str | None:
-    """From a row of errors, or rows of responses and targets. None unless beyond doubt."""
-    if len(set(angles[-1, :1000].tolist())) < _GROUP:
+def _turned(best: Candidate, part: Part, stated: str | None) -> Question | None:
+    """What to ask if the errors are not the plain difference of response and target."""
+    taken, response = stated or "same", part.columns.response
+    if best.direction == "errors" and best.zero:  # a favourite response, which is only guessing
         return None
-    if len(angles) == 1:  # errors do not show the period, and precise ones are small in any unit
-        if np.abs(angles).max() <= math.pi + 0.01:
-            return "radians"
-        return "degrees" if np.mean(np.abs(angles) > _RADIAN_LIMIT) > 0.3 else None
-    scale = "radians" if _small(angles) else "degrees"
-    turn = UNITS[scale].turn
-    (low, high), (first, last) = _ends(angles.ravel(), turn), _ends(angles[-1], turn)
-    if last - first > 0.6 * turn:
-        return scale
-    return scale + "180" if last - first > 0.4 * turn and high - low <= 0.505 * turn else None
-
-
-def _refuse_other_wheel(angles: Angles, turn: float, name: str) -> None:
-    """On a wheel of, say, 256 steps, near misses across its seam differ by almost its length."""
-    if len(angles.errors) < 60 or len(set(angles.positions.tolist())) < 40:
-        return
-    low, high = _ends(angles.positions, turn)
-    span = (high - low) / turn
-    if span > 0.88 or 0.44 < span <= 0.505:
-        return
-    size = np.abs(angles.errors) / (high - low)
-    across, before = np.sum(np.abs(size - 0.96) < 0.06), np.sum(np.abs(size - 0.78) < 0.06)
-    if across > max(2, 2 * before):
+    if best.zero:
+        opposite = ", and to run in opposite directions" * (best.direction == "opposite")
         raise InputError(
-            f"{name}: the angles run from {_extent(low, high)}, and responses pass from one end "
-            "to the other as if that were the whole wheel. Convert them to degrees. ",
-            _IF_SURE,
+            f"{part.sheet.name}: the responses gather {abs(best.zero):.0%} of a turn away from the "
+            f"targets, so the two seem to have different zeros{opposite}. Measure both alike. ",
+            IF_SURE,
         )
+    if best.direction == taken:
+        return None
+    if best.direction == "errors":
+        cause = "The responses gather at 0 whatever the target, so they seem to be errors already."
+        answer = Answer(f"{response} holds errors", (Option("error", response),))
+    else:
+        ways = "in opposite directions" if best.direction == "opposite" else "the same way"
+        cause = f"Responses land on the targets only if the two run round the wheel {ways}."
+        answer = Answer(DIRECTIONS[best.direction], (Option("direction", best.direction),))
+    doubted = insisting(DIRECTIONS[taken], *best.unit.options, Option("direction", taken))
+    return Question("How are the responses measured?", cause, [answer, doubted])
 
 
-def _gather(parts: list[Part]) -> Angles:
-    errors, positions, items = [np.zeros(0)], [np.zeros(0)], [np.zeros(0)]
-    count = 1 + _SAMPLE // len(parts)
-    for part in parts:
-        columns = part.columns
-        if columns.error:
-            errors.append(_thinned(part.values(columns.error), count))
-        elif columns.response and columns.target:
-            pair = [_thinned(part.values(c), count) for c in (columns.response, columns.target)]
-            positions += pair
-            errors.append(pair[0] - pair[1])
-        items += [_thinned(part.values(column), count // 4 + 1) for column in columns.non_targets]
-    return Angles(*map(np.concatenate, (errors, positions, items)))
+def _evidence(angles: Angles, best: Candidate) -> str:
+    low, high = ends(np.concatenate(angles.positions or [angles.responses]))
+    what = "errors" if angles.targets is None else "angles"
+    found = f"The {what} run from {significant(low, 4)} to {significant(high, 4)}"
+    if best.spills and best.unit.period == 180:
+        return f"{found} and gather again half a circle away, as unwrapped orientations do."
+    if best.unit not in UNITS.values():
+        return f"{found}, and the responses behave as if that were the whole wheel."
+    return f"{found}."
 
 
-def _extent(low: float, high: float) -> str:
-    return f"{significant(low, 4)} to {significant(high, 4)}"
+def _answers(wheels: list[Candidate], whole: bool) -> list[Answer]:
+    """Best first. A usual unit is always among them, to insist on if the data speak against it."""
+    answers = []
+    for candidate in wheels:
+        unit, behind = candidate.unit, wheels[0].score - candidate.score
+        if behind <= DECISIVE:
+            units = [unit]
+            if unit.turn == 180 and whole:
+                units.append(wheel_unit(180))
+            elif unit not in UNITS.values() and not behind:
+                units.append(wheel_unit(unit.turn, orientations=True))
+            answers += [Answer(each.label, each.options) for each in units]
+        elif unit in UNITS.values() and not any(answer.doubted for answer in answers):
+            answers.append(insisting(unit.label, *unit.options))
+    return answers
+
+
+def _gather(sources: list[tuple[Part, Columns]], filtered: bool) -> Angles:
+    """From the rows in use, or from every row."""
+    count = 1 + _SAMPLE // len(sources)
+    pairs, items = [], [np.zeros(0)]
+    for part, columns in sources:
+        numbers = part.sheet.numbers
+        rows = thinned(np.flatnonzero(part.sieve.kept | (not filtered)), count)
+        names = [columns.error] if columns.error else [columns.response, columns.target]
+        pairs.append(np.stack([numbers(name or "")[rows] for name in names]))
+        for column in columns.non_targets if columns.error else ():
+            items.append(
+                thinned(part.values(column) if filtered else numbers(column), count // 4 + 1)
+            )
+    pair, others = np.concatenate(pairs, axis=1), np.concatenate(items)
+    pair = pair[:, np.all([ordinary(row) for row in pair], axis=0)]
+    return Angles(pair[0], pair[1] if len(pair) > 1 else None, others[ordinary(others)])

@@ -6,7 +6,7 @@ from typing import Any
 from cogscope.memory.analysis.examples import EXAMPLES
 from cogscope.memory.analysis.plan import CRITERIA, Plan, make_plan
 from cogscope.memory.models import MODEL_NAMES, get_model
-from cogscope.memory.reading.options import CODINGS, LABELS, ROLES, UNITS, ReadOptions
+from cogscope.memory.reading.options import CODINGS, DIRECTIONS, LABELS, ROLES, UNITS, ReadOptions
 from cogscope.pages.kit.fields import Choice, Field, Toggle, Words
 
 MODELS = {name: get_model(name) for name in MODEL_NAMES}
@@ -41,6 +41,11 @@ READING: tuple[Field, ...] = (
     Choice(
         "unit", LABELS["unit"], "", AUTOMATIC | {name: unit.label for name, unit in UNITS.items()}
     ),
+    Words("wheel", LABELS["wheel"]),
+    Toggle("orientations", LABELS["orientations"]),
+    Choice("direction", LABELS["direction"], "", AUTOMATIC | DIRECTIONS),
+    Words("ring", LABELS["ring"]),
+    Words("target_place", LABELS["target_place"]),
     Choice("non_target_coding", LABELS["non_target_coding"], "", AUTOMATIC | CODINGS),
     Toggle("trust_coding", LABELS["trust_coding"]),
     Words("where", LABELS["where"]),

@@ -11,7 +11,7 @@ from cogscope.memory.analysis.examples import simulating
 from cogscope.memory.analysis.exports import writing, writing_all
 from cogscope.memory.analysis.study import SIMULATED, Study
 from cogscope.memory.charts.tables import FLAGS
-from cogscope.memory.reading.options import ROLES, as_label
+from cogscope.memory.reading.options import ROLES, WHEEL_OPTIONS, as_label
 from cogscope.memory.reading.reader import reading
 from cogscope.numerics.jobs import Job, stage
 from cogscope.pages.fit import frame
@@ -182,6 +182,8 @@ class FitPage(ByHand):
         # What the user insisted on before must not vouch for a new unit or coding.
         if any(option.name not in TABLE_LABELS for option in answer.options):
             self.state["trust_coding"] = False
+        if any(option.name in WHEEL_OPTIONS for option in answer.options):
+            self.state |= {name: self.declared[name].start for name in WHEEL_OPTIONS}
         self.answered.append(answering(self.state, title, answer))
         self.state[OWN_GROUPING.name] &= ROLES.keys().isdisjoint(dict(answer.options))
         self.changed, self.question = "", None
@@ -297,13 +299,14 @@ class FitPage(ByHand):
         if not self.files:
             return
         earlier, by = self.study, self.by
-        options, needs = reading_options(self.state, by), chosen_plan(self.state, by).needs
+        options, plan = reading_options(self.state, by), chosen_plan(self.state, by)
+        needs = plan.needs, plan.optional
         asked = options, None if self.reading and self.reading.serves_any_model else needs
         if not self.reading or asked not in self._read_with:
             self.reading = self.study = self.question = None
             self.fault = ""
             try:
-                self.reading = yield from stage(reading(self.files, options, needs), start, 1)
+                self.reading = yield from stage(reading(self.files, options, *needs), start, 1)
             except Question as question:
                 self.question = question
             except InputError as error:

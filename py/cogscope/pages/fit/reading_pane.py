@@ -8,7 +8,6 @@ from cogscope.memory.reading.options import (
     CODINGS,
     NO_COLUMN,
     ROLES,
-    UNITS,
     as_label,
 )
 from cogscope.memory.reading.reader import Reading
@@ -77,9 +76,13 @@ def _left_out(reading: Reading) -> Html:
 
 def _controls(page: Desk, stop: Html) -> Html:
     reading = page.reading
+    angles = reading.interpretation if reading else None
     found: dict[str, Child] = {
-        "unit": reading and f"Read as {UNITS[reading.unit].label}.",
-        "non_target_coding": reading and reading.coding and f"Read as {CODINGS[reading.coding]}.",
+        "unit": angles and f"Read as {angles.unit.label}.",
+        "wheel": "In place of a unit: one turn in the file’s numbers, such as 180 or 256.",
+        "ring": "If the distances are places: once round the display, such as 13 or 360.",
+        "target_place": "The column of the target’s place on that ring.",
+        "non_target_coding": angles and angles.coding and f"Read as {CODINGS[angles.coding]}.",
         "trust_coding": "Even if the data speak against them.",
         "where": "For example duration=100,500; rt<5000. Press Enter to apply.",
         "missing": "Numbers that your program writes for no response, such as -1.",
