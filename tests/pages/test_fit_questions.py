@@ -77,8 +77,19 @@ def test_results_beside_their_source_are_not_read_as_data(recorded, tmp_path, mo
     first = capsys.readouterr().out
     if not recorded:  # as version 0.1.0 left them
         (tmp_path / "results" / RECORD).unlink()
+        words[-1] = "again"
     assert main([*words, "--overwrite"]) == 0
     assert capsys.readouterr().out == first
+
+
+def test_cleaned_trials_beside_a_renamed_source_are_a_question():
+    errors = pd.DataFrame({"error": (FRAME.response - FRAME.target + 180) % 360 - 180})
+    cleaned = fit(saved(errors), "mixture2p", intervals=False).table("cleaned-trials").to_csv()
+    files = [("cleaned.csv", cleaned.encode()), saved(errors, "renamed.csv")]
+    with pytest.raises(Question, match=r"also in renamed\.csv"):
+        read_trials(files)
+    with pytest.warns(UserWarning, match="holds results"):
+        assert read_trials(files, repeats="drop").size == 360
 
 
 def test_published_data_with_a_pile_at_minus_one(reference):

@@ -124,6 +124,14 @@ def test_numeric_groups_stay_numbers_however_they_are_written():
     assert groups["code"][:2].tolist() == ["07", "7"]
 
 
+def test_a_few_gaps_cost_their_rows_and_many_are_a_level():
+    few, many = (
+        select(timed().assign(soa=[None] * k + [5] * (120 - k)), groups="soa") for k in (2, 60)
+    )
+    assert counts(few, "soa") == {5: 118} and list(few.omissions) == ["soa is missing"]
+    assert counts(many, "soa") == {"(blank)": 60, "5.0": 60}
+
+
 def test_a_list_in_a_filter_is_not_also_one_number():
     frame = timed(people=[1, 200, 1200], trials=30).assign(soa=["0,5", "1,5"] * 45)
     assert counts(select(frame, where=["id=1,200", "soa=0,5"])) == {1: 15, 200: 15}

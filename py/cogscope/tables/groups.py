@@ -17,6 +17,7 @@ from cogscope.tables.roles import Columns, named_column
 from cogscope.tables.sheet import Labels, Sheet
 
 BLANK = "(blank)"
+_FEW_GAPS = 0.05
 
 
 def group_name(sheet: Sheet, columns: Columns, name: str) -> str:
@@ -26,6 +27,23 @@ def group_name(sheet: Sheet, columns: Columns, name: str) -> str:
             return role
     column = named_column(sheet, columns, name)
     return next((role for role, own in columns.factors.items() if own == column), column)
+
+
+def dropping_gaps(parts: Sequence[Sifted[Columns]], extra: Sequence[str]) -> Job[None]:
+    """A few cells without a number must not turn a column into text. Many are a level of it."""
+    for name in extra:
+        if group_name(parts[0].sheet, parts[0].columns, name) in parts[0].columns.factors:
+            continue
+        columns, gaps = [named_column(part.sheet, part.columns, name) for part in parts], []
+        for part, column in zip(parts, columns, strict=True):
+            numbers, bad = yield from part.sheet.parsing(column)
+            if np.any(bad & part.sieve.kept):
+                break
+            gaps.append(np.isnan(numbers) & part.sieve.kept)
+        else:
+            if sum(map(np.sum, gaps)) <= _FEW_GAPS * sum(part.sieve.kept.sum() for part in parts):
+                for part, column, rows in zip(parts, columns, gaps, strict=True):
+                    part.sieve.drop(rows, f"{column} is missing", column)
 
 
 def group_columns(

@@ -57,6 +57,7 @@ def read_matlab(name: str, data: bytes, allowance: Allowance) -> Job[list[Sheet]
         job = _sheet(f"{name} [{tab}]" if len(found) > 1 else name, fields, allowance)
         sheets.append((yield from stage(job, done / len(found), (done + 1) / len(found))))
         sheets[-1].tab, sheets[-1].tab_number = tab, done + 1
+        sheets[-1].tab, sheets[-1].tab_number = path or "errors", done + 1
     return sheets
 
 

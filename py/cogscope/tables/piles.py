@@ -49,10 +49,7 @@ def asking_about_piles(sources: Sequence[Sifted[Columns]], options: TableOptions
         cells = []
         for source in sources:
             cells += yield from _cells(source, source.columns.responses[place])
-        # One who only ever gives the same response is a pile too, if others give many.
-        fine = [
-            cell for cell in cells if len(different(cell[0][:2000])) not in range(2, _MANY_VALUES)
-        ]
+        fine = [cell for cell in cells if not _are_choices(cell[0])]
         if len(fine) > 1:
             fine.insert(
                 0, (np.concatenate([r for r, _ in fine]), np.concatenate([s for _, s in fine]))
@@ -61,6 +58,11 @@ def asking_about_piles(sources: Sequence[Sifted[Columns]], options: TableOptions
             yield Progress(1, "Looking for piles of one response")
             if piles := [value for value in _piles(responses, stimuli) if value not in genuine]:
                 raise _question(sources, place, piles, options)
+
+
+def _are_choices(responses: Array) -> bool:
+    """One who only ever gives the same response is no chooser, but a pile among the others."""
+    return 1 < len(different(responses[:: 1 + len(responses) // 300])) < _MANY_VALUES
 
 
 def _cells(source: Sifted[Columns], column: str) -> Job[list[tuple[Array, Array]]]:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cogscope.errors import Option
 from cogscope.numerics.arrays import Array, different
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.tables.files import Problem
@@ -16,14 +15,13 @@ from cogscope.tables.marks import from_our_task
 from cogscope.tables.omissions import Sifted
 from cogscope.tables.options import TableOptions
 from cogscope.tables.people import TRIAL_COUNTERS
-from cogscope.tables.questions import Answer, Offer, Question
+from cogscope.tables.questions import Offer, Question
 from cogscope.tables.roles import Columns, lookup
+from cogscope.tables.sheets import DROP_REPEATS, KEEP_REPEATS
 
 _STEP = Progress(0.5, "Looking for repeated trials")
 _MANY_VALUES = 20  # with fewer different responses, two honest runs can be alike
 _MARGIN = 30  # bits: a stretch recurs by chance in one data set of 2**30
-_KEEP = Answer("count them each time", (Option("repeats", "keep"),), doubted=True)
-_DROP = Answer("count them once", (Option("repeats", "drop"),))
 
 
 def dropping_repeats(
@@ -69,15 +67,15 @@ def dropping_repeats(
             f"{source.sheet.rows[at[0]]} repeats {original.sheet.where(earlier[0])}."
         )
         if not certain[own].all():
-            raise Question("Are these the same trials?", cause, [_DROP, _KEEP])
+            raise Question("Are these the same trials?", cause, [DROP_REPEATS, KEEP_REPEATS])
         if len(own) == len(rows[files[own[0]]]):
             source.sieve.kept[:] = False
             message = f"{source.sheet.name} repeats trials that are in {original.sheet.name}."
             problems.append(Problem(source.sheet.name, message))
         else:
             source.sieve.drop_places(at, "they repeat earlier trials")
-            if not any(isinstance(note, Offer) and _KEEP in note.answers for note in notes):
-                notes.append(Offer(f"{cause} They count once.", [_KEEP]))
+            if not any(isinstance(note, Offer) and KEEP_REPEATS in note.answers for note in notes):
+                notes.append(Offer(f"{cause} They count once.", [KEEP_REPEATS]))
 
 
 def _keys(source: Sifted[Columns], rows: Array, options: TableOptions) -> list[Array]:
@@ -108,7 +106,9 @@ def _origins(keys: Array, cells: Array, numbers: Array, files: Array, varied: bo
     origins = own
     yield _STEP
     if len(first) < len(keys):
-        origins = _stretches(within, bits, width)
+        recurring = np.cumsum(first[kinds] < own)
+        if np.any(recurring[width:] - recurring[:-width] == width):  # seldom, and it saves a sort
+            origins = _stretches(within, bits, width)
         yield _STEP
         origins = np.minimum(origins, _multiples(kinds, first, counts, groups))
         yield _STEP

@@ -22,7 +22,7 @@ class _Run(NamedTuple):
     source: Sifted[Columns]
     rows: Array
     person: str
-    cell: tuple[str, ...]  # the condition, and any other column that fits are split by
+    cell: tuple[str, ...]  # the condition, and what else parts whole runs in the fit
     identity: str | int
     started: str
 
@@ -32,8 +32,8 @@ def _runs(sources: Sequence[Sifted[Columns]], options: TableOptions) -> Iterator
         sheet, rows = source.sheet, np.flatnonzero(source.sieve.kept)
         ours = from_our_task(sheet)
         split = [lookup(sheet, name) for name in options.groups]
-        further = [sheet.labels(c) for c in split if c and c != source.columns.participant]
-        parting = [source.labels("participant"), source.labels("condition"), *further]
+        further = [sheet.labels(c) for c in split if c and c not in source.columns.factors.values()]
+        parting = [source.labels("participant"), source.labels("condition")]
         parting += [sheet.labels("run_id")] if ours else []
         codes = np.array([labels.codes[rows] for labels in parting])
         order = np.lexsort(codes)
@@ -42,6 +42,8 @@ def _runs(sources: Sequence[Sifted[Columns]], options: TableOptions) -> Iterator
         for own in np.split(rows[order], changes):
             person, *cell = (labels.levels[labels.codes[own[0]]] for labels in parting)
             identity = cell.pop() if ours else place
+            for levels, places in further:
+                cell.append("" if np.ptp(places[own]) else levels[places[own[0]]])
             started = starts.levels[starts.codes[own[0]]] if starts else ""
             yield _Run(source, own, person, tuple(cell), identity, started)
 

@@ -17,7 +17,7 @@ from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.tables import sheets
 from cogscope.tables.files import Files, Problem
 from cogscope.tables.filters import Filter, parse_filter
-from cogscope.tables.groups import group_columns
+from cogscope.tables.groups import dropping_gaps, group_columns
 from cogscope.tables.kinds import ask_about_kinds
 from cogscope.tables.marks import drop_marked
 from cogscope.tables.omissions import Omissions, Sieve, Sifted
@@ -83,6 +83,7 @@ def selecting(files: Files, options: TableOptions, find: Callable[[Sheet], C]) -
     settle_protocols(selection.with_rows(), options, remarks)
     yield Progress(1, "Looking for shared codes")
     settle_runs(selection.with_rows(), options, remarks)
+    yield from stage(dropping_gaps(selection.with_rows(), options.groups), 1, 1)
     return selection
 
 
@@ -111,8 +112,7 @@ def _finding(
         more = f" ({len(problems) - 3} more files failed.)" if len(problems) > 3 else ""
         messages = [part for problem in problems[:3] for part in (" ", problem.message)][1:]
         raise InputError(*messages or ["There is no file to read."], more)
-    if options.repeats != "keep":
-        found = sheets.without_results(found, problems)
+    found = sheets.without_results(found, options.repeats, problems)
     if options.sheet is None:
         found = sheets.one_sheet_each(found, remarks)
     return sheets.one_layout(found, failed, problems, remarks)

@@ -15,6 +15,8 @@ from cogscope.tables.sheet import Sheet
 
 C = TypeVar("C", bound=Columns)
 Found = list[tuple[Sheet, C]]  # sheets that hold trials, with their columns
+DROP_REPEATS = Answer("count them once", (Option("repeats", "drop"),))
+KEEP_REPEATS = Answer("count them each time", (Option("repeats", "keep"),), doubted=True)
 _MOST_ANSWERS = 8
 
 
@@ -74,20 +76,24 @@ def one_sheet_each(found: Found[C], notes: list[str]) -> Found[C]:
     return [(sheet, columns) for sheet, columns in found if _file(sheet) not in books]
 
 
-def without_results(found: Found[C], problems: list[Problem]) -> Found[C]:
+def without_results(found: Found[C], repeats: str | None, problems: list[Problem]) -> Found[C]:
     """A table of cleaned trials names its sources. Beside them, it would count each trial twice."""
-    names = {_last_part(_file(sheet)): sheet.name for sheet, _ in found}
-    kept = []
-    for sheet, columns in found:
-        sources: list[str | None] = [None]
-        if {"source_file", "source_row"}.issubset(sheet.columns):
-            sources = [names.get(_last_part(text)) for text in sheet.labels("source_file").levels]
-        if originals := [name for name in sources if name and name != sheet.name]:
-            message = f"{sheet.name} holds results for the trials in {some(originals)}."
-            problems.append(Problem(sheet.name, message))
-        else:
-            kept.append((sheet, columns))
-    return kept or found
+    results = [s for s, _ in found if {"source_file", "source_row"}.issubset(s.columns)]
+    names = {_last_part(sheet.name): sheet.name for sheet, _ in found if sheet not in results}
+    if repeats == "keep" or not names:
+        return found
+    for sheet in results:
+        sources = sheet.labels("source_file").levels
+        message = f"{sheet.name} holds results for the trials in {some(sources)}."
+        if repeats is None and names.keys().isdisjoint(map(_last_part, sources)):
+            # The source may have been renamed, and its numbers are in another form.
+            answers = [
+                DROP_REPEATS._replace(label=f"yes, leave out {sheet.name}"),
+                KEEP_REPEATS._replace(label="no, read them all", doubted=False),
+            ]
+            raise Question(f"Are those trials also in {some([*names.values()])}?", message, answers)
+        problems.append(Problem(sheet.name, message))
+    return [(sheet, columns) for sheet, columns in found if sheet not in results]
 
 
 def _last_part(path: str) -> str:
