@@ -50,6 +50,17 @@ def test_a_column_of_lists_is_named_as_a_whole(given):
     assert_plain(read_trials(LISTS.rename(columns={"lures": "hues"}), non_targets=given))
 
 
+def test_memtoolbox_distractors_need_no_swaps_to_prove_their_coding():
+    short = {name: values[..., -60:] for name, values in FIELDS.items()}
+    trials = read_trials(("a.mat", mat(short)))
+    np.testing.assert_allclose(
+        np.sin(trials.offsets), np.sin(np.radians(short["distractors"].T)), atol=1e-9
+    )
+    other = {f"lure{n}": row for n, row in enumerate(short["distractors"], 1)}
+    with pytest.raises(InputError, match="non_target_coding"):
+        read_trials({"error": short["errors"], **other})
+
+
 def test_two_structs_are_not_pooled_unasked():
     file = "a.mat", mat({"pilot": FIELDS | {"errors": FIELDS["errors"][::-1]}, "main": FIELDS})
     with pytest.raises(InputError, match="2 sheets"):

@@ -50,7 +50,9 @@ def interpreting(parts: list[Part], options: ReadOptions, omissions: Omissions) 
     if pooled.items is not None and pooled.items.size:
         coding = usual_coding(name, columns, stated)
         if not (question or (options.trust_coding if stated else ours)):
-            known = bool(stated) or all(_exported(part.sheet) for part in parts)
+            known = bool(stated) or all(
+                _exported(part.sheet) or part.columns.from_memtoolbox for part in parts
+            )
             test = judge_coding(pooled.sample(), name, columns, coding, known, mirrored)
             ground, question = yield from stage(test, 0.5, 0.75)
     yield from stage(assemble.decode_in_place(pooled, coding or "offsets"), 0.75, 1)

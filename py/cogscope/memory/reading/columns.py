@@ -87,6 +87,12 @@ class Columns(NamedTuple):
         return bool(self.error), bool(self.target), bool(self.set_size or self.non_targets)
 
     @property
+    def from_memtoolbox(self) -> bool:
+        """Its fields have fixed names, and its distractors are offsets from the target."""
+        names = [simplify(name or "") for name in (self.target, self.error, *self.non_targets[:1])]
+        return names in (["", "errors", "distractors"], ["", "errors", "distractors1"])
+
+    @property
     def named_as_offsets(self) -> bool:
         first = simplify(self.non_targets[0]) if self.non_targets else ""
         return any(re.fullmatch(pattern, first) for pattern in _OFFSETS)
