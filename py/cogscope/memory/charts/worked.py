@@ -8,6 +8,7 @@ import numpy as np
 from cogscope.figures import Axis, Figure, Line, Mark, Points, Rows, Segments, Text
 from cogscope.figures.tabular import true_minus
 from cogscope.figures.wording import significant
+from cogscope.memory.reading.options import UNITS
 from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
@@ -44,6 +45,11 @@ def worked_steps(reading: Reading, trial: int) -> list[str]:
 
     given = cell(columns.error or columns.response)
     given += "" if columns.error else f" and {cell(columns.target)}"
+    unit = reading.interpretation.unit
+    if unit not in UNITS.values():
+        given += f", and one step is {significant(unit.period / unit.turn)}°"
+    if reading.interpretation.mirrored:
+        given += ", with the response measured the opposite way"
     steps = [f"{sheet.where(index)} has {given}, so the error is {degrees(error, trials)}."]
     if trials.period != 360:
         doubled = degrees(error, trials._replace(period=360))
