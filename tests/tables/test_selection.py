@@ -227,7 +227,7 @@ def test_trials_that_stand_twice_in_a_file_count_once(order):
         lambda frame: frame[:40],
         lambda frame: frame.sample(frac=0.8, random_state=0),
         lambda frame: frame[frame.id == "b"].drop(columns="id"),
-        lambda frame: frame[:120].assign(id="z", note="late").rename(columns={"rt": "response"}),
+        lambda frame: frame[:120].assign(note="late").rename(columns={"rt": "response"}),
     ],
 )
 def test_a_file_that_repeats_another_s_trials_is_left_out(copy):
@@ -235,6 +235,12 @@ def test_a_file_that_repeats_another_s_trials_is_left_out(copy):
     selection = select(files(copy(frame), frame))
     assert counts(selection) == {"a": 120, "b": 120}
     assert selection.problems == [("f0.csv", "f0.csv repeats trials that are in f1.csv.")]
+
+
+def test_a_copy_under_another_code_is_left_out_with_a_way_back():
+    selection = select(files(timed(), timed().assign(id="z")))
+    assert counts(selection) == {"a": 120}
+    assert offered(selection) == [{"repeats": "keep"}]
 
 
 def test_repeated_choices_are_a_question():

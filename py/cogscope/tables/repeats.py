@@ -58,6 +58,9 @@ def dropping_repeats(
         source, original = sources[files[own[0]]], sources[files[origins[own[0]]]]
         at, earlier = places[own], places[origins[own]]
         yield _STEP
+        renamed = _person(source, at[0]) not in ("", _person(original, earlier[0]))
+        if renamed and 0 != runs[own[0]] != runs[origins[own[0]]] != 0:
+            continue  # our tasks vouch for both: another run, by another person
         if not certain[own].all():
             alike = files[origins[own]] == files[origins[own[0]]]
             if not _same_cells(source, at[alike], original, earlier[alike]):
@@ -68,7 +71,7 @@ def dropping_repeats(
         )
         if not certain[own].all():
             raise Question("Are these the same trials?", cause, [DROP_REPEATS, KEEP_REPEATS])
-        if len(own) == len(rows[files[own[0]]]):
+        if len(own) == len(rows[files[own[0]]]) and not renamed:
             source.sieve.kept[:] = False
             message = f"{source.sheet.name} repeats trials that are in {original.sheet.name}."
             problems.append(Problem(source.sheet.name, message))
@@ -76,6 +79,11 @@ def dropping_repeats(
             source.sieve.drop_places(at, "they repeat earlier trials")
             if not any(isinstance(note, Offer) and KEEP_REPEATS in note.answers for note in notes):
                 notes.append(Offer(f"{cause} They count once.", [KEEP_REPEATS]))
+
+
+def _person(source: Sifted[Columns], row: int) -> str:
+    levels, codes = source.labels("participant")
+    return levels[codes[row]]
 
 
 def _keys(source: Sifted[Columns], rows: Array, options: TableOptions) -> list[Array]:
