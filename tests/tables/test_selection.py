@@ -194,6 +194,16 @@ def test_a_pile_at_any_value_is_asked_about(value):
     assert select(frame, missing=value).size == np.sum(frame.rt != value)
 
 
+def test_a_narrow_peak_is_no_pile_but_a_spike_on_it_is():
+    random = np.random.default_rng(0)
+    values = np.where(
+        random.random(900) < 0.2, random.uniform(-180, 180, 900), random.normal(0, 4, 900)
+    )
+    frame = pd.DataFrame({"response": 2 * np.round(values / 2)})
+    assert select(frame).size == 900
+    assert asked(pd.concat([frame, pd.DataFrame({"response": [0] * 700})]))[0] == {"missing": "0"}
+
+
 def test_one_person_s_pile_is_found_in_a_large_class():
     frame = timed(people=range(200), trials=60)
     frame.loc[:19, "rt"] = 540

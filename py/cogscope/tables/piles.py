@@ -86,13 +86,26 @@ def _piles(responses: Array, stimuli: Array) -> list[float]:
     for place in np.flatnonzero(counts >= max(_SMALLEST, _LEAST_SHARE * len(responses))).tolist():
         start = max(0, min(place - _NEIGHBOURS, len(values) - 2 * _NEIGHBOURS - 1))
         near = sorted(counts[start : start + 2 * _NEIGHBOURS + 1].tolist())
-        beside = [counts[k] for k in (place - 1, place + 1) if 0 <= k < len(counts)]
-        # The top of a narrow peak has high ground on both sides, though most of the rest is low.
-        usual = max(near[len(near) // 2], min(beside) if len(beside) == 2 else 0)
+        usual = near[len(near) // 2]
+        if _on_a_peak(counts, place, usual, bool(np.isnan(stimuli[0]))):
+            usual = max(counts[k] for k in (place - 1, place + 1) if 0 <= k < len(counts))
         count = counts[place]
         if count > 6 + 4 * usual and count > 6 + 3 * np.count_nonzero(stimuli == values[place]):
             piles.append(float(values[place]))
     return piles if len(piles) <= _MOST_PILES else []
+
+
+def _on_a_peak(counts: Array, place: int, usual: int, deviations: bool) -> bool:
+    """Precise responses make a hill of several values, which falls away on both sides."""
+    low = high = place
+    while low > 0 and counts[low - 1] > usual + 1:
+        low -= 1
+    while high + 1 < len(counts) and counts[high + 1] > usual + 1:
+        high += 1
+    hill = counts[low : high + 1]
+    # Without stimuli the responses may be errors, of which a few values can hold the most.
+    bulk = deviations and len(hill) > 1 and hill.sum() > 0.6 * counts.sum()
+    return bool(bulk or 2 * max(hill[0], hill[-1]) < hill.max())
 
 
 def _question(

@@ -33,7 +33,7 @@ def test_one_participant_with_errors_in_radians_is_named():
 def test_a_file_of_orientations_among_colours_is_named():
     files = [saved(scaled(study(turn, people=1), turn), f"{turn}.csv") for turn in (360, 180)]
     with pytest.raises(InputError, match=r"180\.csv looks like degrees, 180°"):
-        read_trials(files)
+        read_trials(files, runs="pool")
 
 
 def test_conditions_with_targets_in_half_of_the_wheel_are_no_orientations():
