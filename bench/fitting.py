@@ -9,11 +9,12 @@ import numpy as np
 from scipy import optimize
 
 from bench.native import seconds
+from cogscope.inference.fits import Fits
+from cogscope.inference.likelihood import Likelihood
+from cogscope.inference.objective import Objective
+from cogscope.inference.peaks import cell_starts
 from cogscope.memory import MODEL_NAMES, get_model
-from cogscope.memory.fitting.chart import Chart
-from cogscope.memory.fitting.fits import Fits, search_for, unsupported
-from cogscope.memory.fitting.likelihood import Likelihood
-from cogscope.memory.fitting.peaks import cell_starts
+from cogscope.modelling.cells import Cells
 from cogscope.numerics.circular import wrap
 from cogscope.numerics.jobs import finish
 from tests.browser.tab import python
@@ -24,7 +25,7 @@ _IN_BROWSER = """
 import json, time
 import numpy as np
 from cogscope.memory import Trials, get_model
-from cogscope.memory.fitting.fits import Fits
+from cogscope.inference.fits import Fits
 
 def received(text):
     errors, sizes, offsets, distances, people, resolution = json.loads(text)
@@ -54,15 +55,18 @@ def with_toolbox(trials):
 
 def with_scipy(model, trials, rows):
     """L-BFGS-B from each of our starts, in our coordinates, on our likelihood."""
-    likelihood, cell = finish(Likelihood.preparing(model, trials, [rows])), np.zeros(1, int)
-    chart = Chart(likelihood, search_for(model, trials))
-    tables = cell_starts(likelihood, chart.search, cell)[1]
+    likelihood, cell = (
+        finish(Likelihood.preparing(model, trials, Cells.of([rows]))),
+        np.zeros(1, int),
+    )
+    objective = Objective(likelihood, model.search(model, trials))
+    tables = cell_starts(likelihood, objective.search, cell)[1]
 
     def loss(point):
-        return -finish(likelihood.scoring(cell, chart.values(point[None])))[0]
+        return -finish(likelihood.scoring(cell, objective.values(point[None])))[0]
 
-    starts = chart.points(np.clip(tables[:, 0], tables[:, 1], tables[:, 2]))
-    boxes = np.stack(chart.box(tables[:, 1], tables[:, 2]), axis=-1)
+    starts = objective.points(np.clip(tables[:, 0], tables[:, 1], tables[:, 2]))
+    boxes = np.stack(objective.box(tables[:, 1], tables[:, 2]), axis=-1)
     return -min(
         optimize.minimize(loss, start, method="L-BFGS-B", bounds=box).fun
         for start, box in zip(starts, boxes, strict=True)
@@ -100,14 +104,14 @@ def real_data(bench, tab):
         send(tab, trials)
         there = np.median([in_browser(tab, "mixture3p")[0] for _ in range(5)])
         bench.report("  the same, with ours in the browser", peer / there, at_least=8)
-        names = [name for name in MODEL_NAMES if not unsupported(get_model(name), trials)]
+        names = [name for name in MODEL_NAMES if not get_model(name).unsupported(trials)]
         total = sum(in_browser(tab, name)[0] for name in names)
         bench.report(f"{label}, {len(names)} models in the browser", total, "s", at_most=limit)
         times = np.array([in_browser(tab, name, None, True) for name in names])
         bench.report("  with intervals", times[:, 0].sum(), "s")
         bench.report("  longest step", 1000 * times[:, 1].max(), "ms", at_most=100)
     gaps = [
-        against_scipy(bench, name, oberauer if unsupported(get_model(name), bays) else bays)
+        against_scipy(bench, name, oberauer if get_model(name).unsupported(bays) else bays)
         for name in MODEL_NAMES
     ]
     bench.report("Most that SciPy's log-likelihood beats ours by", max(gaps), at_most=0.001)

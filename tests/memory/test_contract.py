@@ -129,7 +129,7 @@ def test_noise_reads_only_the_parameters_declared_for_it(model):
 
 @every_model
 def test_search_coordinates_lead_back_to_the_values(model):
-    search = model.search(model.parameters, model.starts, Trials(np.zeros(1)))
+    search = model.search(model, Trials(np.zeros(1)))
     for start, lead in itertools.product(search.starts((1, 3)), ["", *search.names]):
         assert search.decode(search.encode(start.values, lead), lead) == pytest.approx(start.values)
 

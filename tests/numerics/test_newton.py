@@ -2,7 +2,7 @@ import numpy as np
 from scipy import optimize
 
 from cogscope.numerics.jobs import Progress, finish
-from cogscope.numerics.newton import Terrain, climbing, solve
+from cogscope.numerics.newton import Derivatives, maximising, solve
 
 
 def test_solve_agrees_with_lapack_and_knows_definite_matrices():
@@ -17,22 +17,24 @@ def test_solve_agrees_with_lapack_and_knows_definite_matrices():
 
 
 def test_climbing_agrees_with_scipy_on_a_curved_valley_in_many_boxes():
-    def survey(rows, points):
+    def differentiate(rows, points):
         yield Progress(0)
         curvature = np.array([optimize.rosen_hess(point) for point in points])
         slope = -np.array([optimize.rosen_der(point) for point in points])
-        return Terrain(-optimize.rosen(points.T), slope, curvature, curvature * 0 + 500 * np.eye(2))
+        return Derivatives(
+            -optimize.rosen(points.T), slope, curvature, curvature * 0 + 500 * np.eye(2)
+        )
 
     rng = np.random.default_rng(2)
     low = rng.uniform(0, 1.2, (60, 2))
     high = low + rng.uniform(0, 2, low.shape)
-    climb = finish(climbing(survey, rng.uniform(low, high), low, high, 1e-12))
+    now = finish(maximising(differentiate, rng.uniform(low, high), low, high, 1e-12))
     expected = [
         optimize.minimize(
             optimize.rosen, a, jac=optimize.rosen_der, bounds=np.array([a, b]).T, tol=1e-14
         ).fun
         for a, b in zip(low, high, strict=True)
     ]
-    assert np.allclose(-climb.terrain.height, expected, atol=1e-8)
-    assert climb.converged.all()
-    assert ((climb.points >= low) & (climb.points <= high)).all()
+    assert np.allclose(-now.derivatives.value, expected, atol=1e-8)
+    assert now.converged.all()
+    assert ((now.points >= low) & (now.points <= high)).all()

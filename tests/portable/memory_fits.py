@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cogscope.memory.fitting.fits import Fits
+from cogscope.inference.fits import Fits
 from cogscope.memory.models import get_model
 from cogscope.memory.trials import Trials
 from cogscope.numerics.circular import grid_step, wrap

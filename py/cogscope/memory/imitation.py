@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.memory.fitting.closest import closest
+from cogscope.memory.closest import closest
 from cogscope.memory.models import Display, Model, Values
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array

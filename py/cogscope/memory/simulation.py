@@ -36,6 +36,24 @@ def simulate(model: Model, values: Values, set_sizes: ArrayLike, random: Random)
     return Trials(errors, sizes, offsets, distances)
 
 
+def responding(model: Model, values: Values, trials: Trials, random: Random) -> Trials:
+    """New responses to the same displays, on the same grid."""
+    errors, sizes = np.empty(trials.size), model.strata(trials)
+    for size in distinct(sizes).tolist():
+        rows = np.flatnonzero(sizes == size)
+        offsets, distances = (
+            np.zeros(size - 1) if items is None else items[rows, : size - 1].T
+            for items in (trials.offsets, trials.distances)
+        )
+        own = {name: value[rows] if np.ndim(value) else value for name, value in values.items()}
+        uniforms = random.random((2, rows.size))
+        errors[rows] = sample_each(model, own, Display(offsets, distances), uniforms)
+    steps = trials.resolution if trials.resolutions is None else trials.resolutions
+    # Measured from the real response, since a grid need not pass through the target.
+    moves = np.rint((errors - trials.errors) / np.where(steps, steps, 1)) * steps
+    return trials._replace(errors=wrap(np.where(steps, trials.errors + moves, errors)))
+
+
 def sample_each(model: Model, values: Values, display: Display, uniforms: Array) -> Array:
     """`Model.sample`, where values and displays may differ between trials along a last axis."""
     n = uniforms.shape[1]

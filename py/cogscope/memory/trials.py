@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
-from cogscope.errors import InputError
+from cogscope.modelling.cells import split
 from cogscope.numerics.arrays import Array
 
 if TYPE_CHECKING:
@@ -37,6 +35,10 @@ class Trials(NamedTuple):
         """Everything that trials can be grouped by, `set_size` included."""
         sizes = {} if self.set_sizes is None else {"set_size": self.set_sizes}
         return {**self.groups, **sizes}
+
+    @property
+    def factors(self) -> list[str]:
+        return [name for name in STANDARD_GROUPS if name in self.columns]
 
     @property
     def measurements(self) -> dict[str, Array]:
@@ -74,27 +76,4 @@ class Trials(NamedTuple):
 
     def cells(self, by: Sequence[str]) -> list[tuple[dict[str, Any], Array]]:
         """Each combination of the columns' values that occurs, in order, with its row numbers."""
-        columns = self.columns
-        code = np.zeros(self.size, np.int64)
-        for name in by:
-            if name not in columns:
-                known = ", ".join(columns) or "none"
-                raise InputError(f"There is no column {name!r} to group by. Columns: {known}.")
-            level = _ranks(columns[name])
-            code = _ranks(code * (level.max(initial=0) + 1) + level)
-        # NumPy sorts 16-bit numbers in linear time.
-        order = np.argsort(code.astype(np.min_scalar_type(code.max(initial=0))), kind="stable")
-        parts = np.split(order, np.flatnonzero(np.diff(code[order])) + 1) if self.size else []
-        return [({name: columns[name].item(rows[0]) for name in by}, rows) for rows in parts]
-
-
-def _ranks(column: Array) -> Array:
-    """Each value's place among the distinct ones, without sorting every row."""
-    if not column.size:
-        return np.zeros(0, np.int64)
-    if column.dtype.kind == "i" and column.min() >= 0 and column.max() <= column.size:
-        small = column.astype(np.intp)
-        return (np.cumsum(np.bincount(small) > 0, dtype=np.int64) - 1)[small]
-    heads = np.flatnonzero(np.concatenate([[True], column[1:] != column[:-1]]))
-    ranks = np.unique(column[heads], return_inverse=True)[1].astype(np.int64)
-    return np.repeat(ranks, np.diff(heads, append=column.size))
+        return split(self, by)

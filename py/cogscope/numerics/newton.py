@@ -15,79 +15,82 @@ _MOST_STEPS = 100
 _BLENDS = np.array([0.1, 0.3, 0.6, 1.0])[:, None, None, None]
 
 
-class Terrain(NamedTuple):
+class Derivatives(NamedTuple):
     """A function around one point for each row."""
 
-    height: Array
-    slope: Array
+    value: Array
+    gradient: Array
     curvature: Array  # minus the second derivatives
     information: Array  # a stand-in for the curvature that is never negative
 
 
-class Climb(NamedTuple):
+class Iterate(NamedTuple):
     """Where every row stands."""
 
     points: Array
-    terrain: Terrain
-    aims: Array  # the points to try next
-    hopes: Array  # what they should add to the height
-    held_back: Array  # whether the trust region cut that step short
-    given_up: Array
+    derivatives: Derivatives
+    proposals: Array  # the points to try next
+    predicted_gains: Array  # what they should add to the value
+    truncated: Array  # whether the trust region cut that step short
+    abandoned: Array
     converged: Array  # no step promises more than the tolerance
 
 
-def climbing(
-    survey: Callable[[Array, Array], Job[Terrain]],
+def maximising(
+    differentiate: Callable[[Array, Array], Job[Derivatives]],
     starts: Array,
     low: Array,
     high: Array,
     tolerance: float,
-    give_up: Callable[[Climb], Array] | None = None,
-) -> Job[Climb]:
-    """Climb until no step promises `tolerance`, or the steps run out.
+    abandon: Callable[[Iterate], Array] | None = None,
+) -> Job[Iterate]:
+    """Go on until no step promises `tolerance`, or the steps run out.
 
-    `survey` takes row numbers and their points.
+    `differentiate` takes row numbers and their points.
     """
     count = len(starts)
     rows, points = np.arange(count), np.clip(starts, low, high)
-    terrain = yield from stage(survey(rows, points), 0, 0)
-    climb = Climb(points, terrain, points.copy(), np.zeros(count), *np.zeros((3, count), bool))
+    derivatives = yield from stage(differentiate(rows, points), 0, 0)
+    now = Iterate(points, derivatives, points.copy(), np.zeros(count), *np.zeros((3, count), bool))
     radius = np.ones(count)
     for _ in range(_MOST_STEPS):
         here, reach = points[rows], radius[rows, None]
-        step, hope = _step(
-            Terrain(*(part[rows] for part in terrain)),
+        step, gain = _step(
+            Derivatives(*(part[rows] for part in derivatives)),
             np.maximum(low[rows] - here, -reach),
             np.minimum(high[rows] - here, reach),
         )
         length = np.abs(step).max(axis=1)
-        climb.aims[rows], climb.hopes[rows] = _onto_box(here + step, low[rows], high[rows]), hope
-        climb.held_back[rows] = length > 0.99 * radius[rows]
-        climb.converged[rows] = hope <= tolerance
-        going = hope > tolerance
-        if give_up:
-            climb.given_up[rows] = give_up(climb)[rows]
-            going &= ~climb.given_up[rows]
-        rows, hope, length = rows[going], hope[going], length[going]
+        now.proposals[rows], now.predicted_gains[rows] = (
+            _onto_box(here + step, low[rows], high[rows]),
+            gain,
+        )
+        now.truncated[rows] = length > 0.99 * radius[rows]
+        now.converged[rows] = gain <= tolerance
+        going = gain > tolerance
+        if abandon:
+            now.abandoned[rows] = abandon(now)[rows]
+            going &= ~now.abandoned[rows]
+        rows, gain, length = rows[going], gain[going], length[going]
         if not rows.size:
             break
         done = 1 - rows.size / count
         yield Progress(done)
-        found = yield from stage(survey(rows, climb.aims[rows]), done, done)
-        kept = (found.height - terrain.height[rows]) / hope
+        found = yield from stage(differentiate(rows, now.proposals[rows]), done, done)
+        kept = (found.value - derivatives.value[rows]) / gain
         # Past the peak at the edge of a cliff, Newton's steps are tiny and promise too little.
-        overshot = (found.slope * step[going]).sum(axis=1) < -5 * hope
+        overshot = (found.gradient * step[going]).sum(axis=1) < -5 * gain
         kept[overshot] = 0
         better = kept > 0
         moved = rows[better]
-        points[moved] = climb.aims[moved]
-        for part, new in zip(terrain, found, strict=True):
+        points[moved] = now.proposals[moved]
+        for part, new in zip(derivatives, found, strict=True):
             part[moved] = new[better]
         grown = np.maximum(radius[rows], length * np.where(kept > 0.7, 2, 1))
         radius[rows] = np.where(
             kept > 0.1, np.minimum(grown, 4), length * np.where(overshot, 0.7, 0.4)
         )
-    return climb
+    return now
 
 
 def solve(matrices: Array, vectors: Array) -> tuple[Array, Array]:
@@ -110,17 +113,17 @@ def restricted(matrices: Array, free: Array) -> Array:
     return matrices * scale + identity * np.where(free, 1e-9, 1)[..., None]
 
 
-def _step(terrain: Terrain, low: Array, high: Array) -> tuple[Array, Array]:
+def _step(derivatives: Derivatives, low: Array, high: Array) -> tuple[Array, Array]:
     """Follow Newton's direction to the first wall, hold that coordinate there, and go on."""
-    slope = terrain.slope
+    slope = derivatives.gradient
     free = np.where(slope > 0, high > 0, low < 0)
-    matrices = restricted(terrain.curvature, free)
+    matrices = restricted(derivatives.curvature, free)
     direction, definite = solve(matrices, slope * free)
     if not definite.all():
         # Away from a peak, mix in as little of the stand-in as makes the surface a dome.
         bad = np.flatnonzero(~definite)
         blends = matrices[bad] * (1 - _BLENDS)
-        blends += restricted(terrain.information[bad], free[bad]) * _BLENDS
+        blends += restricted(derivatives.information[bad], free[bad]) * _BLENDS
         tried, usable = solve(blends, np.broadcast_to((slope * free)[bad], blends.shape[:-1]))
         first = usable.argmax(axis=0), np.arange(bad.size)
         matrices[bad], direction[bad] = blends[first], tried[first]

@@ -8,6 +8,7 @@ import numpy as np
 
 from cogscope.errors import InputError
 from cogscope.numerics.arrays import Array, ArrayLike
+from cogscope.numerics.links import Link
 
 
 class Parameter(NamedTuple):
@@ -22,8 +23,9 @@ class Parameter(NamedTuple):
     step: float = 0.01  # of the slider, in log units on a log slider
     whole: bool = False
     above_low: bool = False  # the domain's lower end is itself not allowed
-    link: str = "identity"  # the scale on which it is estimated: identity, log, logit or softmax
+    link: Link | None = None  # the scale on which it is estimated; by default the domain decides
     fit_bounds: tuple[float, float] | None = None  # where a fit searches, if not the whole domain
+    linked_name: str = ""  # bmm's name for it on the link scale, where that is another
 
     @property
     def rule(self) -> str:

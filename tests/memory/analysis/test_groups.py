@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from cogscope.figures import Points
+from cogscope.inference import profiles
 from cogscope.memory import fit
 from cogscope.memory.analysis.design import Design, Measure
 from cogscope.memory.charts.across import across_figure
-from cogscope.memory.fitting import profiles
 from cogscope.numerics import newton
 from cogscope.numerics.jobs import finish
 from cogscope.numerics.median import median_interval

@@ -1,7 +1,7 @@
 import numpy as np
 
+from cogscope.inference.fits import Fits
 from cogscope.memory import get_model, simulate
-from cogscope.memory.fitting.fits import Fits
 from cogscope.numerics.jobs import finish
 from cogscope.numerics.streams import Stream
 

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cogscope.inference.scoring import log_likelihood
 from cogscope.memory import MODEL_NAMES, Trials, get_model
-from cogscope.memory.fitting.evaluate import log_likelihood, source_probabilities
+from cogscope.memory.predictions import source_probabilities
 from tests.memory.fitting.simulated import fitted
 
 

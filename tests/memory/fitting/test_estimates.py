@@ -6,9 +6,9 @@ import pytest
 from scipy import optimize, stats
 
 from cogscope.errors import InputError
+from cogscope.inference.fits import Fits
+from cogscope.inference.scoring import log_likelihood, scorer
 from cogscope.memory import MODEL_NAMES, Trials, get_model
-from cogscope.memory.fitting.evaluate import log_likelihood, scorer
-from cogscope.memory.fitting.fits import Fits
 from cogscope.numerics.circular import grid_step, wrap
 from tests.memory.fitting.simulated import TYPICAL, fitted, people
 from tests.portable.memory_fits import published

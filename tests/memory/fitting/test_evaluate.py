@@ -3,9 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from cogscope.inference import scoring
 from cogscope.memory import MODEL_NAMES, Trials, get_model
-from cogscope.memory.fitting import evaluate
-from cogscope.memory.fitting.closest import closest
+from cogscope.memory import predictions as evaluate
+from cogscope.memory.closest import closest
 from cogscope.memory.models import Display
 from cogscope.numerics.jobs import finish
 from tests.memory.fitting.simulated import TYPICAL, fitted, people
@@ -28,7 +29,7 @@ def test_sums_over_trials_agree_with_the_model_trial_by_trial(name):
     parts = [model.components(values, *pair) for pair in zip(trials.errors, each, strict=True)]
     sources = np.array([[p.target, p.non_targets.sum(), p.guess] for p in parts])
     densities = sources.sum(axis=1)
-    assert evaluate.log_likelihood(model, values, trials) == pytest.approx(np.log(densities).sum())
+    assert scoring.log_likelihood(model, values, trials) == pytest.approx(np.log(densities).sum())
     assert np.allclose(
         evaluate.source_probabilities(model, values, trials), sources / densities[:, None]
     )
@@ -52,9 +53,9 @@ def test_source_probabilities_average_to_the_fitted_weights():
 def test_a_surface_is_minus_infinity_where_weights_conflict():
     model, trials = get_model("mixture3p"), people("mixture3p", 1, 50)
     values = {"p_mem": np.array([0.5, 0.9]), "p_nt": 0.2, "kappa": 8}
-    single = evaluate.log_likelihood(model, {**values, "p_mem": 0.5}, trials)
-    assert evaluate.log_likelihood(model, values, trials) == pytest.approx([single, -math.inf])
-    assert evaluate.log_likelihood(model, {**values, "p_mem": 0.9}, trials) == -math.inf
+    single = scoring.log_likelihood(model, {**values, "p_mem": 0.5}, trials)
+    assert scoring.log_likelihood(model, values, trials) == pytest.approx([single, -math.inf])
+    assert scoring.log_likelihood(model, {**values, "p_mem": 0.9}, trials) == -math.inf
 
 
 def weighted_grid(name):

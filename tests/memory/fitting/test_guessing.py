@@ -3,9 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from cogscope.inference import guessing
+from cogscope.inference.scoring import log_likelihood
 from cogscope.memory import MODEL_NAMES, get_model
-from cogscope.memory.fitting import guessing
-from cogscope.memory.fitting.evaluate import log_likelihood, source_probabilities
+from cogscope.memory.predictions import source_probabilities
 from tests.memory.fitting.simulated import TYPICAL, fitted, people
 
 UNIFORM = -math.log(2 * math.pi)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
+from cogscope.inference.scoring import scorer
 from cogscope.memory import MODEL_NAMES, get_model
-from cogscope.memory.fitting.evaluate import scorer
 from tests.memory.fitting.simulated import TYPICAL, fitted, people
 
 

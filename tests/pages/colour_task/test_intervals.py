@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cogscope.memory.fitting.fits import Fits
+from cogscope.inference.fits import Fits
 from cogscope.memory.models import get_model
 from cogscope.memory.simulation import simulate
 from cogscope.memory.task.design import Design

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from cogscope.memory.fitting.closest import closest
+from cogscope.memory.closest import closest
 from cogscope.memory.imitation import ERRORS
 from cogscope.memory.models import MODEL_NAMES, get_model
 from cogscope.memory.trials import Trials

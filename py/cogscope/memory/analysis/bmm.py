@@ -3,7 +3,6 @@
 from cogscope.figures.wording import listed
 from cogscope.memory.analysis.r_design import RDesign, Terms
 from cogscope.memory.analysis.study import Study
-from cogscope.memory.fitting.fits import default_by
 from cogscope.memory.models import Model
 from cogscope.numerics.arrays import distinct
 from cogscope.tables.table import guard
@@ -63,7 +62,7 @@ def bmm_script(study: Study) -> str:
     has_items = trials.offsets is not None and trials.offsets.size > 0
     fits = []
     for model in study.models:
-        by = default_by(model, trials) if study.by is None else study.by
+        by = model.default_by(trials) if study.by is None else study.by
         if model.swaps and not has_items:
             fits += ["", f"# In bmm {model.name} needs non-targets, and these trials have none."]
         else:

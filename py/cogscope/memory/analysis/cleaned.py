@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.naming import beside
 from cogscope.memory.analysis.study import Study, usable
-from cogscope.memory.fitting.evaluate import source_probabilities
-from cogscope.memory.fitting.fits import Fits
 from cogscope.memory.models import Model, Values
+from cogscope.memory.predictions import source_probabilities
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN

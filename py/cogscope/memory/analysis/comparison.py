@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cogscope.figures.wording import listed
+from cogscope.inference.cell import CellFit
 from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.analysis.study import Study
-from cogscope.memory.fitting.cell import CellFit
 from cogscope.numerics.arrays import Array
 from cogscope.tables.table import Table
 
@@ -92,7 +92,7 @@ def compare(study: Study) -> Comparison:
         for cell in fits.cells:
             person = cell.key.get("participant")
             if person not in totals:
-                totals[person] = [CellFit({}, cell.rows[:0]) for _ in fitted]
+                totals[person] = [CellFit({}, cell.rows[:0], 0) for _ in fitted]
             total = totals[person][place]
             total.log_likelihood = cell.log_likelihood + (total.log_likelihood if total.n else 0)
             total.n += cell.n

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.design import Design, Measure
 from cogscope.memory.analysis.naming import beside
 from cogscope.memory.analysis.study import Study, usable
-from cogscope.memory.fitting.cell import CellFit
-from cogscope.memory.fitting.fits import Fits
 from cogscope.numerics.jobs import Job, Progress
+from cogscope.numerics.links import LOG
 from cogscope.tables.table import Table
 
 _QUALITY = ("log_likelihood", "aic", "bic", "aicc", "n_parameters")
@@ -49,7 +50,7 @@ def estimates_table(study: Study) -> Job[Table]:
 
 def measures(fits: Fits) -> list[Measure]:
     """Each quantity over the cells."""
-    on_logs = [parameter.name for parameter in fits.model.parameters if parameter.link == "log"]
+    on_logs = [parameter.name for parameter in fits.model.parameters if parameter.link is LOG]
     found = []
     for name in quantities(fits):
         values = np.array([estimate(cell, name) for cell in fits.cells])

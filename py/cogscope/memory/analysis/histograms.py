@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.study import Study, usable
-from cogscope.memory.fitting.evaluate import predicted, predicted_around_non_targets
-from cogscope.memory.fitting.fits import Fits
+from cogscope.memory.predictions import predicted, predicted_around_non_targets
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN

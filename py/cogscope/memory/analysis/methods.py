@@ -2,12 +2,12 @@
 
 from cogscope import __version__
 from cogscope.figures.wording import counted, listed
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.comparison import compare
 from cogscope.memory.analysis.naming import spoken
 from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.analysis.study import Study, usable
-from cogscope.memory.fitting.fits import Fits
-from cogscope.memory.fitting.resolution import is_binned
+from cogscope.memory.models.resolution import is_binned
 from cogscope.numerics.arrays import distinct
 
 _WORKS = {

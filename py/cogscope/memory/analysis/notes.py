@@ -1,10 +1,10 @@
 """What a reader should know about a study's fits, in sentences."""
 
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.comparison import compare
 from cogscope.memory.analysis.naming import cell_name
 from cogscope.memory.analysis.study import Study
-from cogscope.memory.fitting.cell import CellFit
-from cogscope.memory.fitting.fits import Fits
 
 _NAMED_CELLS = 4
 

@@ -7,6 +7,7 @@ from cogscope.figures import Figure
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.report import picture, report
 from cogscope.figures.wording import listed
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.comparison import compare
 from cogscope.memory.analysis.histograms import predicting_all
 from cogscope.memory.analysis.methods import methods_paragraph, references
@@ -18,7 +19,6 @@ from cogscope.memory.charts.across import summary_figures
 from cogscope.memory.charts.errors import around_target, fitted_figures
 from cogscope.memory.charts.models import comparison_figure, parameter_figures
 from cogscope.memory.charts.worked import telling_trials, wheel
-from cogscope.memory.fitting.fits import Fits
 from cogscope.memory.reading.options import as_label
 from cogscope.numerics.arrays import distinct
 from cogscope.numerics.jobs import Job, Progress, stage

@@ -4,9 +4,9 @@ from copy import copy
 
 from cogscope.errors import InputError, Message, Option
 from cogscope.figures.wording import listed
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.plan import Plan
-from cogscope.memory.fitting.cell import CellFit
-from cogscope.memory.fitting.fits import Fits, unsupported
 from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import STANDARD_GROUPS, Trials
 from cogscope.numerics.jobs import Job, Progress, stage
@@ -40,7 +40,7 @@ class Study:
         self.shortfall = ""  # what a copy made by `so_far` lacks
         self.models = []
         for model in plan.models:
-            reason = unsupported(model, self.trials)
+            reason = model.unsupported(self.trials)
             if reason is None:
                 self.models.append(model)
             elif plan.lenient:

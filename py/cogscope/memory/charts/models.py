@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from cogscope.figures import Figure, Mark, Points, Rects, Rows, categories, spanning
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.comparison import Comparison
 from cogscope.memory.analysis.design import Design
 from cogscope.memory.analysis.estimates import measures
 from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.charts.across import across_figure
-from cogscope.memory.fitting.fits import Fits
 from cogscope.numerics.jobs import Job
 
 

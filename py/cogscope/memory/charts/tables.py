@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.tabular import number, table, true_minus
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.comparison import Comparison
 from cogscope.memory.analysis.estimates import estimate, quantities
 from cogscope.memory.analysis.naming import spoken
 from cogscope.memory.analysis.plan import CRITERIA
 from cogscope.memory.analysis.study import usable
 from cogscope.memory.analysis.summaries import SUMMARIES, Place, Summaries
-from cogscope.memory.fitting.cell import CellFit
-from cogscope.memory.fitting.fits import Fits
 
 FLAGS = {
     "bound": "at the limit of its range",

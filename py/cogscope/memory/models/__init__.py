@@ -1,9 +1,9 @@
 """The models by name. Each file holds one model and is imported only when that is asked for."""
 
-from importlib import import_module
+from typing import cast
 
-from cogscope.errors import InputError
 from cogscope.memory.models.base import Components, Display, Model, Values, Weights
+from cogscope.modelling.lab import Lab
 
 _CLASSES = {
     "mixture2p": "mixture2p.Mixture2p",
@@ -18,13 +18,11 @@ _CLASSES = {
     "tcc": "tcc.Tcc",
 }
 MODEL_NAMES = tuple(_CLASSES)
+LAB = Lab("memory", "Working memory", {name: f"models.{path}" for name, path in _CLASSES.items()})
 
 __all__ = ["MODEL_NAMES", "Components", "Display", "Model", "Values", "Weights", "get_model"]
 
 
 def get_model(name: str, **settings: float | str) -> Model:
     """A model, with any of its `fixed` parameters and `choices` set."""
-    if name not in _CLASSES:
-        raise InputError(f"There is no model {name!r}. Models: {', '.join(MODEL_NAMES)}.")
-    module, kind = _CLASSES[name].split(".")
-    return getattr(import_module(f"{__name__}.{module}"), kind)(**settings)
+    return cast(Model, LAB.model(name, **settings))

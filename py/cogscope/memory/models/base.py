@@ -6,19 +6,36 @@ the errors; a batch is values of shape (rows, 1) with errors of shape (rows, tri
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from cogscope.errors import InputError
-from cogscope.memory.models.search import Search
+from cogscope.memory.models import prepared
+from cogscope.memory.models.resolution import is_binned, kappa_limit
+from cogscope.memory.models.spikes import SPIKES
+from cogscope.memory.trials import Trials
+from cogscope.modelling import model as core
+from cogscope.modelling.cells import Cells
+from cogscope.modelling.model import Values
+from cogscope.modelling.padded import Block, Points
+from cogscope.modelling.search import Search
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import TURN, UNIFORM, log_von_mises, versine, wrap
+from cogscope.numerics.jobs import Job
+from cogscope.numerics.links import LOG, TAN_HALF
 from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.streams import Random
 
-Values = Mapping[str, Any]
+__all__ = ["KAPPA", "Components", "Display", "Model", "PerItem", "Values", "Weights", "WheelSearch"]
 _QUANTILE_STEPS = 256
+_FLOOR = 1e-300
+_WIDE = 0.5  # of `Model.width`: a von Mises with an SD above 37 degrees
+_MISSING = {
+    "set_sizes": "each trial's set size",
+    "offsets": "the non-targets' values",
+    "distances": "each non-target's distance from the target on the display",
+}
 
 KAPPA = Parameter(
     "kappa",
@@ -27,8 +44,17 @@ KAPPA = Parameter(
     domain=(0, 1e6),
     slider=(math.exp(-1), math.exp(5)),
     log_slider=True,
-    link="log",
+    link=LOG,
     fit_bounds=(0.01, 10_000),
+)
+MU = Parameter(
+    "mu",
+    "Bias: where responses to the target are centred, in radians from it.",
+    start=0,
+    domain=(-math.pi, math.pi),
+    slider=(-1, 1),
+    link=TAN_HALF,
+    fit_bounds=(-2.8, 2.8),
 )
 
 
@@ -63,38 +89,29 @@ class Components(NamedTuple):
         return self.target + self.non_targets.sum(axis=0) + self.guess
 
 
-class Model:
-    name: ClassVar[str]
-    title: ClassVar[str]
-    parameters: ClassVar[tuple[Parameter, ...]]  # those that a fit estimates
-    fixed: ClassVar[tuple[Parameter, ...]] = ()  # settings in a fit; values may override them
-    choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the first option is the default
+class WheelSearch(Search):
+    """Precision is sought no higher than the grid of responses can show."""
+
+    def __init__(self, model: core.Model, data: Trials) -> None:
+        super().__init__(model, data)
+        if "kappa" in self.limits:
+            low, high = self.limits["kappa"]
+            self.limits["kappa"] = (low, min(high, kappa_limit(data.resolution)))
+
+
+class Model(core.Model):
+    lab = "memory"
+    optional: tuple[Parameter, ...] = (MU,)
     needs: ClassVar[tuple[str, ...]] = ()  # fields of Trials: set_sizes, offsets, distances
     guesses: ClassVar[bool] = True
     spans_set_sizes: ClassVar[bool] = False  # by default one fit covers all set sizes
     noise_parameters: ClassVar[tuple[str, ...]] = ("kappa",)  # those that `log_noise` reads
-    starts: ClassVar[tuple[tuple[float, ...], ...]]  # for a fit, in the order of `parameters`
-    typical: ClassVar[tuple[tuple[float, float], ...]]  # ranges that people span, for planning
-    search: ClassVar[type[Search]] = Search
-    sharpening: ClassVar[tuple[str, ...]] = ("kappa",)  # held down to keep a fit off a spike
-    # Derived quantities that depend on one parameter. Any other needs a `lead` in the search.
-    follows: ClassVar[Mapping[str, str]] = {"sd": "kappa"}
-    joint_rule: ClassVar[str] = ""
-    at_ceiling: ClassVar[Mapping[str, str]] = {}  # what an estimate at its upper limit means
-    # The work of `log_noise` per error and per set of values; a von Mises takes 1 and 50.
-    effort: ClassVar[tuple[int, int]] = (1, 50)
-
-    def __init__(self, **settings: float | str) -> None:
-        self.settings: dict[str, Any] = {}
-        for parameter in self.fixed:
-            given = settings.pop(parameter.name, parameter.start)
-            self.settings[parameter.name] = float(parameter.check(given))
-        for name, options in self.choices.items():
-            self.settings[name] = settings.pop(name, options[0])
-            if self.settings[name] not in options:
-                raise InputError(f"{name} must be {' or '.join(options)}.")
-        if settings:
-            raise InputError(f"{self.name} has no setting {next(iter(settings))!r}.")
+    search: ClassVar[type[Search]] = WheelSearch
+    spikes = SPIKES
+    sharpening: ClassVar[tuple[str, ...]] = ("kappa",)
+    follows: ClassVar[Mapping[str, str]] = {"sd_degrees": "kappa"}
+    effort = (1, 50)  # of `log_noise`
+    mixes = True
 
     # What a model declares.
 
@@ -111,44 +128,17 @@ class Model:
         return 1 / np.sqrt(1 + np.asarray(values["kappa"]))
 
     def guessing(self) -> dict[str, float]:
-        """Values that make every response a guess, whatever the other parameters are."""
         return {"kappa": 0.0}
 
-    def clashes(self, values: Values) -> Any:
-        """Where values break the `joint_rule`, though each is legal alone."""
-        return False
-
-    def derived(self, values: Values) -> dict[str, Any]:
-        """Other quantities that a table of fits shows."""
-        return {}
-
     # What follows from it.
-
-    @property
-    def start(self) -> dict[str, float]:
-        return {p.name: self.settings.get(p.name, p.start) for p in self.parameters + self.fixed}
 
     @property
     def swaps(self) -> bool:
         return "offsets" in self.needs
 
-    def setting(self, values: Values, name: str) -> Any:
-        return values.get(name, self.settings[name])
-
-    def conflict(self, values: Values) -> str | None:
-        """The rule that the values break together, if any."""
-        return self.joint_rule if np.any(self.clashes(values)) else None
-
-    def check(self, values: Values) -> dict[str, Array]:
-        """The values as arrays, or an error that states the rule they break."""
-        given = {**self.settings, **values}
-        declared = self.parameters + self.fixed
-        if missing := [p.name for p in declared if p.name not in given]:
-            raise InputError(f"{self.name} needs a value for {' and '.join(missing)}.")
-        checked = {p.name: p.check(given[p.name]) for p in declared}
-        if message := self.conflict(checked):
-            raise InputError(message)
-        return checked
+    @property
+    def biased(self) -> bool:
+        return MU in self.parameters
 
     def weights(self, values: Values, display: Display) -> Weights:
         target, each, guess = self.activations(values, display)
@@ -175,7 +165,30 @@ class Model:
 
     def density(self, values: Values, x: ArrayLike, display: Display) -> Array:
         """Per radian of the full circle, at errors `x`."""
-        return self.components(values, x, display).density
+        weights, log_noise = self._sources(values, x, display)
+        return self._mixture(weights, np.exp(log_noise), ...)
+
+    def likelihood(self, values: Points, trials: Mapping[str, Any]) -> Array:
+        some, places = values.differing_in((*self.noise_parameters, MU.name))
+        gaps, shares, display = trials["gaps"], trials["bin_shares"], self.display_of(trials)
+        if self.biased:
+            shifted = versine(trials["errors"] - some[MU.name])
+            gaps = np.concatenate([shifted[None], np.repeat(gaps[1:], len(shifted), axis=1)])
+        noise = np.exp(self.log_noise(some, gaps, display.set_size))
+        if shares.size > 1:
+            noise = noise.reshape(*noise.shape[:3], -1, shares.size) @ shares
+        return self._mixture(self.weights(values, display), noise, places, _FLOOR)
+
+    def _mixture(self, weights: Weights, noise: Array, places: Any, floor: float = 0) -> Array:
+        """Items lie along the first axis of `noise`. `places` picks along its second."""
+        density = weights.target * noise[0][places]
+        if len(noise) > 1 and "distances" in self.needs:
+            others = along_items(weights.non_targets, noise.ndim - 1)
+            density += np.einsum("i...,i...", others, noise[1:, places])
+        elif len(noise) > 1:
+            density += weights.non_targets[0] * noise[1:].sum(axis=0)[places]
+        density += weights.guess * UNIFORM + floor
+        return density
 
     def log_components(self, values: Values, x: ArrayLike, display: Display) -> Array:
         """Logarithms of the components, stacked: target, non-targets if they count, guess."""
@@ -199,7 +212,7 @@ class Model:
         """
         pick, quantile = uniforms
         weights = self.weights(values, display)
-        reached, centre = weights.target, np.zeros(pick.shape)
+        reached, centre = weights.target, np.zeros(pick.shape) + values.get(MU.name, 0)
         if self.swaps:
             for offset, weight in zip(display.offsets, weights.non_targets, strict=True):
                 centre = np.where(pick >= reached, offset, centre)
@@ -238,11 +251,83 @@ class Model:
     def _sources(self, values: Values, x: ArrayLike, display: Display) -> tuple[Weights, Array]:
         x = np.asarray(x, dtype=float)
         depth = max(x.ndim, *(getattr(value, "ndim", 0) for value in values.values()))
-        deviations = x = x.reshape((1,) * (1 + depth - x.ndim) + x.shape)
+        x = x.reshape((1,) * (1 + depth - x.ndim) + x.shape)
+        # As in bmm, the bias moves the target's peak and no other.
+        deviations = x - values[MU.name] if MU.name in values else x
         if self.swaps and display.set_size > 1:
-            deviations = np.concatenate([x, x - along_items(display.offsets, depth)])
+            others = x - along_items(display.offsets, depth)
+            shape = np.broadcast(deviations[0], others[0]).shape
+            parts = (np.broadcast_to(part, (len(part), *shape)) for part in (deviations, others))
+            deviations = np.concatenate(tuple(parts))
         log_noise = self.log_noise(values, versine(deviations), display.set_size)
         return self.weights(values, display), log_noise
+
+    # What the fitter asks.
+
+    def preparing(self, data: Trials, cells: Cells) -> Job[list[Block]]:
+        return prepared.preparing(self, data, cells)
+
+    def display_of(self, trials: Mapping[str, Any]) -> Display:
+        """Of prepared trials, whose offsets have gone into their gaps."""
+        return Display(range(trials["stratum"] - 1), trials["distances"])
+
+    def strata(self, data: Trials) -> Array:
+        """Set sizes. A model that ignores them sees every trial as of size 1."""
+        if "set_sizes" in self.needs and data.set_sizes is not None:
+            return data.set_sizes.astype(int, copy=False)
+        return np.ones(data.size, np.int8)
+
+    def work(self, block: Block, points: int, distinct: Callable[[tuple[str, ...]], int]) -> int:
+        items, *_, errors = block.observed["gaps"].shape
+        mixing = block.weights.shape[1] * (2 * items if "distances" in self.needs else 2)
+        noise = items * errors * self.effort[0] + self.effort[1]
+        return distinct((*self.noise_parameters, MU.name)) * noise + points * mixing
+
+    def simulate(self, values: Values, data: Trials, random: Random) -> Trials:
+        from cogscope.memory.simulation import responding  # which is built on this class
+
+        return responding(self, values, data, random)
+
+    def mimics_guessing(self, values: Values, stratum: int) -> Any:
+        return self.width(values, stratum) > _WIDE
+
+    def reported(self, values: Values, data: Trials) -> dict[str, Any]:
+        derived = self.derived(values)
+        if "sd" in derived:
+            derived["sd_degrees"] = derived.pop("sd") * (data.period / TURN)
+        return derived
+
+    def notes(self, data: Trials) -> list[str]:
+        if not is_binned(data.resolution):
+            return []
+        count = round(TURN / data.resolution)
+        return [f"With {count} possible responses, each counts as a whole bin."]
+
+    def unsupported(self, data: Trials) -> str | None:
+        lone_items = data.set_sizes is not None and not (data.set_sizes > 1).any()
+        # Non-targets come first, since they also give the set size.
+        for need in () if lone_items else sorted(self.needs, key=lambda need: need != "offsets"):
+            if getattr(data, need) is None:
+                return f"{self.name} needs {_MISSING[need]}, which these data do not give."
+        return None
+
+    def problem(self, data: Trials, rows: Array) -> str:
+        """A reader leaves such rows out, but trials can also be made by hand."""
+        if not np.isfinite(data.errors[rows]).all():
+            return "Some errors are missing."
+        for need in self.needs[1:]:
+            if (items := getattr(data, need)) is not None and data.set_sizes is not None:
+                known = np.isfinite(items[rows]).cumprod(axis=1).sum(axis=1)
+                if (known < data.set_sizes[rows] - 1).any():
+                    return f"Some trials lack {_MISSING[need]}."
+        return ""
+
+    def default_by(self, data: Trials) -> list[str]:
+        return [name for name in data.factors if name != "set_size" or not self.spans_set_sizes]
+
+    def seen_from(self, data: Trials, rows: Array) -> tuple[object, Trials]:
+        resolution = data.resolution_of(rows)
+        return resolution, data._replace(resolution=resolution)
 
 
 class PerItem(NamedTuple):

@@ -1,16 +1,26 @@
 """The interference measurement model in its three versions (Oberauer and Lin, 2017)."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from cogscope.memory.models.base import KAPPA, Display, Model, PerItem, Values, Weights, along_items
-from cogscope.memory.models.search import Search, Start
+from cogscope.memory.models.base import (
+    KAPPA,
+    Display,
+    Model,
+    PerItem,
+    Values,
+    Weights,
+    WheelSearch,
+    along_items,
+)
 from cogscope.memory.trials import Trials
+from cogscope.modelling import model
+from cogscope.modelling.search import SHARE_SCALE, Strata
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import k2sd
+from cogscope.numerics.links import LOG
 from cogscope.numerics.parameter import Parameter
 
 C = Parameter(
@@ -20,7 +30,7 @@ C = Parameter(
     domain=(0, 1e18),
     slider=(math.exp(-3), math.exp(3)),
     log_slider=True,
-    link="log",
+    link=LOG,
     fit_bounds=(0, 1e8),
 )
 A = C._replace(name="a", meaning="Activation that every item in the display has, wherever it was.")
@@ -41,14 +51,13 @@ def activation(values: Values, distance: ArrayLike) -> Array:
     return values["c"] * reach + values.get("a", 0.0)
 
 
-class _Search(Search):
+class _Search(WheelSearch):
     """c and a as shares from 0 to 1, since both grow without limit where nobody guesses."""
 
-    def __init__(
-        self, parameters: Sequence[Parameter], starts: Sequence[Sequence[float]], trials: Trials
-    ) -> None:
-        super().__init__(parameters, starts, trials)
-        self.shares = [name for name in ("c", "a") if self.knees.pop(name, None) is not None]
+    def __init__(self, model: model.Model, trials: Trials) -> None:
+        super().__init__(model, trials)
+        self.cued = [name for name in ("c", "a") if self.knees.pop(name, None) is not None]
+        self.scales |= dict.fromkeys(self.cued, SHARE_SCALE)
         if "s" in self.names and trials.distances is not None:
             # s is in the inverse of the distances' unit, which may be pixels or radians.
             some = trials.distances[:: 1 + trials.size // 5000]
@@ -58,28 +67,25 @@ class _Search(Search):
             self.limits["s"] = (0, self.limits["s"][1] * unit)
             self.points = [{**point, "s": point["s"] * unit} for point in self.points]
 
-    def starts(self, set_sizes: tuple[int, ...]) -> list[Start]:
-        # A lone item has no neighbours, and c then stands for c + a.
-        absent = {"a", "s"} if set_sizes[-1] == 1 else set()
-        limits = {name: (0, 0) if name in absent else ends for name, ends in self.limits.items()}
-        return [Start(point, limits) for point in self.points]
+    def coordinates_of(self, name: str) -> list[str]:
+        return self.cued if name in self.cued else [name]
 
     def encode(self, values: Values, lead: str = "") -> dict[str, Any]:
         point, total = super().encode(values), 1.0
-        for name in self._in_turn(lead):
+        for name in self._cued_in_turn(lead):
             total = total + values[name]
             point[name] = values[name] / total
         return point
 
     def decode(self, point: Values, lead: str = "") -> dict[str, Any]:
         values, total = super().decode(point), 1.0
-        for name in self._in_turn(lead):
+        for name in self._cued_in_turn(lead):
             total = total / (1 - point[name])
             values[name] = point[name] * total
         return values
 
-    def _in_turn(self, lead: str) -> list[str]:
-        return self.shares[::-1] if lead == "a" else self.shares
+    def _cued_in_turn(self, lead: str) -> list[str]:
+        return self.cued[::-1] if lead == "a" else self.cued
 
 
 class _Imm(Model):
@@ -93,7 +99,7 @@ class _Imm(Model):
     joint_rule = "At least one of c, a and b must be above 0."
 
     def activations(self, values: Values, display: Display) -> Weights:
-        own = {p.name: values[p.name] for p in self.parameters}
+        own = {p.name: values[p.name] for p in self.parameters if p.name in ("c", "a", "s")}
         each = general = own.get("a", 0.0)
         background = self.setting(values, "b")
         if "s" in own and display.set_size > 1:
@@ -102,8 +108,12 @@ class _Imm(Model):
             each = PerItem(activation(own, along_items(distances, depth)))
         return Weights(own["c"] + general, each, background)
 
+    def absent(self, strata: Strata) -> list[str]:
+        # A lone item has no neighbours, and c then stands for c + a.
+        return [p.name for p in self.parameters if p.name in ("a", "s") and strata == (1,)]
+
     def guessing(self) -> dict[str, float]:
-        if self.settings["b"] == 0:
+        if self.settings.get("b") == 0:
             return super().guessing()
         return {p.name: 0.0 for p in self.parameters if p.name in ("c", "a")}
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights
 from cogscope.numerics.circular import k2sd
+from cogscope.numerics.links import LOGIT
 from cogscope.numerics.parameter import Parameter
 
 P_MEM = Parameter(
@@ -12,7 +13,8 @@ P_MEM = Parameter(
     start=0.5,
     domain=(0, 1),
     slider=(0, 1),
-    link="logit",
+    link=LOGIT,
+    linked_name="thetat",
 )
 
 
@@ -21,7 +23,7 @@ class Mixture2p(Model):
     title = "Two-parameter mixture"
     parameters = (P_MEM, KAPPA)
     typical = ((0.5, 0.9), (5, 15))
-    follows = {"sd": "kappa", "p_guess": "p_mem"}  # noqa: RUF012
+    follows = {"sd_degrees": "kappa", "p_guess": "p_mem"}  # noqa: RUF012
     starts = ((0.8, 1.5), (0.7, 10), (0.3, 45), (0.1, 200))
 
     def activations(self, values: Values, display: Display) -> Weights:

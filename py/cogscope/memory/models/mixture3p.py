@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights
-from cogscope.memory.models.search import Search, Start
+from cogscope.modelling.search import Strata
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import k2sd
+from cogscope.numerics.links import SOFTMAX
 from cogscope.numerics.parameter import Parameter
 
 P_MEM = Parameter(
@@ -16,10 +17,13 @@ P_MEM = Parameter(
     start=0.33,
     domain=(0, 1),
     slider=(0, 1),
-    link="softmax",
+    link=SOFTMAX,
+    linked_name="thetat",
 )
 P_NT = P_MEM._replace(
-    name="p_nt", meaning="Probability that the response comes from any one of the non-targets."
+    name="p_nt",
+    meaning="Probability that the response comes from any one of the non-targets.",
+    linked_name="thetant",
 )
 _ROUNDING = 1e-12
 
@@ -37,35 +41,6 @@ def thetas(values: Values) -> tuple[Array, Array]:
         return np.log(values["p_mem"]) - guess, np.log(values["p_nt"]) - guess
 
 
-class _Search(Search):
-    """One weight, and the other's share of what it leaves."""
-
-    def starts(self, set_sizes: tuple[int, ...]) -> list[Start]:
-        limits = self.limits if set_sizes[-1] > 1 else {**self.limits, "p_nt": (0, 0)}
-        return [Start(point, limits) for point in self.points]
-
-    def encode(self, values: Values, lead: str = "") -> dict[str, Any]:
-        if lead == "p_guess":
-            total = values["p_mem"] + values["p_nt"]
-            swapped = values["p_nt"] / np.maximum(total, _ROUNDING)
-            return {**super().encode(values), "p_mem": total, "p_nt": swapped}
-        first, second = _in_turn(lead)
-        share = values[second] / np.maximum(1 - values[first], _ROUNDING)
-        return {**super().encode(values), second: share}
-
-    def decode(self, point: Values, lead: str = "") -> dict[str, Any]:
-        if lead == "p_guess":
-            swaps = point["p_mem"] * point["p_nt"]
-            return {**super().decode(point), "p_mem": point["p_mem"] - swaps, "p_nt": swaps}
-        first, second = _in_turn(lead)
-        return {**super().decode(point), second: point[second] * (1 - point[first])}
-
-
-def _in_turn(lead: str) -> tuple[str, str]:
-    # Where the first weight is 1 the share has no effect and a search stalls. p_nt seldom is.
-    return ("p_mem", "p_nt") if lead == "p_mem" else ("p_nt", "p_mem")
-
-
 class Mixture3p(Model):
     name = "mixture3p"
     title = "Three-parameter mixture"
@@ -73,12 +48,15 @@ class Mixture3p(Model):
     typical = ((0.45, 0.75), (0.05, 0.2), (5, 15))
     needs = ("set_sizes", "offsets")
     starts = ((0.7, 0.15, 2), (0.6, 0.15, 10), (0.3, 0.15, 45), (0.1, 0.1, 200))
-    search = _Search
+    remainder = "p_guess"
     joint_rule = "p_mem and p_nt must not add up to more than 1."
 
     def activations(self, values: Values, display: Display) -> Weights:
         each = values["p_nt"] / max(display.set_size - 1, 1)
         return Weights(values["p_mem"], each, p_guess(values))
+
+    def absent(self, strata: Strata) -> tuple[str, ...]:
+        return ("p_nt",) if strata == (1,) else ()
 
     def guessing(self) -> dict[str, float]:
         return {"p_mem": 0.0, "p_nt": 0.0}

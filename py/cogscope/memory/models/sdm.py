@@ -8,6 +8,7 @@ from cogscope.memory.models.base import KAPPA, Model, Values
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.bessel import scaled_bessel
 from cogscope.numerics.circular import TURN, versine
+from cogscope.numerics.links import LOG
 from cogscope.numerics.parameter import Parameter
 
 C = Parameter(
@@ -17,7 +18,7 @@ C = Parameter(
     domain=(0, 1e9),
     slider=(math.exp(-0.25), math.exp(4.25)),
     log_slider=True,
-    link="log",
+    link=LOG,
     fit_bounds=(1e-4, 1e6),
 )
 SIGNAL_KAPPA = KAPPA._replace(

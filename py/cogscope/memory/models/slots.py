@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights
-from cogscope.memory.models.search import Search, Start
+from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights, WheelSearch
+from cogscope.modelling.search import Start
 from cogscope.numerics.circular import k2sd
+from cogscope.numerics.links import LOG
 from cogscope.numerics.parameter import Parameter
 
 _NO_CAPACITY = 0.01  # K must be above 0
@@ -20,12 +21,12 @@ K = Parameter(
     slider=(math.exp(-0.5), math.exp(2.5)),
     log_slider=True,
     above_low=True,
-    link="log",
+    link=LOG,
     fit_bounds=(_NO_CAPACITY, 30),
 )
 
 
-class SlotSearch(Search):
+class SlotSearch(WheelSearch):
     """The likelihood has kinks in K, so each smooth stretch between them is searched alone."""
 
     def kinks(self, set_sizes: tuple[int, ...]) -> list[float]:

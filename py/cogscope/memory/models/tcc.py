@@ -10,8 +10,10 @@ from functools import lru_cache
 import numpy as np
 
 from cogscope.memory.models.base import Model, Values
+from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import TURN, wrap
+from cogscope.numerics.links import LOG
 from cogscope.numerics.normal import log_normal_cdf
 from cogscope.numerics.parameter import Parameter
 
@@ -22,7 +24,7 @@ D = Parameter(
     domain=(0, 50),
     slider=(math.exp(-2.5), math.exp(3.5)),
     log_slider=True,
-    link="log",
+    link=LOG,
     fit_bounds=(0, 30),
 )
 RATE = Parameter(
@@ -32,6 +34,8 @@ RATE = Parameter(
     domain=(0.01, 100),
     slider=(0.25, 16),
     log_slider=True,
+    link=LOG,
+    fit_bounds=(0.05, 50),
 )
 OPTIONS = 360
 _STEP = TURN / OPTIONS
@@ -39,9 +43,9 @@ _AWAY = np.arange(OPTIONS // 2 + 1)
 _COPIES = np.where(_AWAY % (OPTIONS // 2), 2.0, 1.0)  # options at each distance from the target
 
 
-def similarity(x: ArrayLike, rate: float) -> Array:
+def similarity(x: ArrayLike, rate: ArrayLike) -> Array:
     """1 at the target and 0 opposite it."""
-    return 1 - np.expm1(-rate * np.abs(wrap(x))) / math.expm1(-rate * math.pi)
+    return 1 - np.expm1(-np.abs(wrap(x)) * rate) / np.expm1(np.multiply(rate, -math.pi))
 
 
 class Tcc(Model):
@@ -51,7 +55,8 @@ class Tcc(Model):
     typical = ((1.5, 3.5),)
     fixed = (RATE,)
     guesses = False
-    noise_parameters = ("d",)
+    optional = ()  # its options stand at fixed steps from the target, so as in bmm it has no bias
+    noise_parameters = ("d", "rate")
     starts = ((2,),)
     effort = (3, 6000)
 
@@ -60,6 +65,10 @@ class Tcc(Model):
         away = (np.arcsin(np.sqrt(np.minimum(gap / 2, 1))) * (2 / _STEP) + 0.5).astype(np.intp)
         firsts = np.arange(0, table.size, _AWAY.size).reshape(table.shape[:-1])
         return table.take(firsts + away) - math.log(_STEP)
+
+    def for_comparison(self, data: Trials) -> tuple[Model, list[str]]:
+        """The default rate only stands in for a measured similarity, and a poor one is costly."""
+        return self, ["rate ~ 1"]
 
     def guessing(self) -> dict[str, float]:
         return {"d": 0.0}
@@ -74,27 +83,42 @@ class Tcc(Model):
         """That one option 0, 1, ... 180 steps from the target wins, along a last axis."""
         d = np.asarray(values["d"], dtype=float)[..., None, None]
         strongest = math.ceil(d.max())
-        levels, spread = _levels(float(self.setting(values, "rate")), 12 + 3 * strongest)
+        levels, terms = _levels(12 + 3 * strongest)
+        rate = np.asarray(self.setting(values, "rate"), dtype=float)
+        spread = _spread(rate, len(levels)) if rate.ndim else _one_spread(float(rate), len(levels))
         # The winner's familiarity lies in this range even when the winner is a far option.
         lowest = np.maximum(1.3, d / 2 - 3)
         count = 32 + 3 * strongest
         winning = lowest + (d + 7 - lowest) * (np.arange(count) / count)
         noise = winning - d * levels[:, None]
         below = log_normal_cdf(noise)
-        all_below = ((_COPIES @ spread) @ below)[..., None, :]
+        all_below = ((spread @ _COPIES) @ terms)[..., None, :] @ below
         logs = np.log(np.exp(all_below - below - noise * noise / 2).sum(axis=-1) + 1e-300)
-        logs = logs @ spread.T
+        series = logs @ terms.T
+        logs = (series[..., None, :] @ spread)[..., 0, :] if rate.ndim else series @ spread
         return logs - np.log(np.exp(logs) @ _COPIES)[..., None]
 
 
 @lru_cache(maxsize=16)
-def _levels(rate: float, count: int) -> tuple[Array, Array]:
-    """A few similarities, and the matrix that interpolates from them to every option's.
+def _levels(count: int) -> tuple[Array, Array]:
+    """A few similarities, and the matrix that gives a Chebyshev series from values at them.
 
-    Everything about an option is a smooth function of its similarity, so Chebyshev's points do.
+    Everything about an option is a smooth function of its similarity, so these few do for all.
     """
     orders = np.arange(count)
     angles = (orders + 0.5) * (math.pi / count)
-    wanted = np.arccos(np.clip(2 * similarity(_AWAY * _STEP, rate) - 1, -1, 1))
     terms = np.cos(orders[:, None] * angles) * np.where(orders, 2 / count, 1 / count)[:, None]
-    return (1 + np.cos(angles)) / 2, np.cos(wanted[:, None] * orders) @ terms
+    return (1 + np.cos(angles)) / 2, terms
+
+
+def _spread(rate: ArrayLike, count: int) -> Array:
+    """Chebyshev's polynomials at every option's similarity: (..., count, options)."""
+    places = np.clip(2 * similarity(_AWAY * _STEP, np.asarray(rate)[..., None]) - 1, -1, 1)
+    spread = np.ones((*places.shape[:-1], count, _AWAY.size))
+    spread[..., 1, :] = places
+    for order in range(2, count):
+        spread[..., order, :] = 2 * places * spread[..., order - 1, :] - spread[..., order - 2, :]
+    return spread
+
+
+_one_spread = lru_cache(maxsize=16)(_spread)

@@ -10,6 +10,7 @@ from cogscope.numerics.arrays import Array
 from cogscope.numerics.bessel import information, kappa_for_information, scaled_bessel
 from cogscope.numerics.circular import TURN
 from cogscope.numerics.cubics import Cubics
+from cogscope.numerics.links import LOG
 from cogscope.numerics.parameter import Parameter
 
 TAU = Parameter(
@@ -19,7 +20,7 @@ TAU = Parameter(
     domain=(0, 1e6),
     slider=(math.exp(-3), math.exp(3)),
     log_slider=True,
-    link="log",
+    link=LOG,
     fit_bounds=(0, 10_000),
 )
 _NODES = 40

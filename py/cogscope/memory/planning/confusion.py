@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cogscope.memory.fitting.fits import Fits
+from cogscope.inference.fits import Fits
 from cogscope.memory.models import get_model
 from cogscope.memory.planning import uncertainty
 from cogscope.memory.planning.design import Design

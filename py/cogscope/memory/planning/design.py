@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.memory.fitting.fits import Fits, search_for
+from cogscope.inference.fits import Fits
 from cogscope.memory.models import Display, Model, get_model
 from cogscope.memory.simulation import simulate
 from cogscope.memory.trials import Trials
@@ -49,7 +49,7 @@ class Design(NamedTuple):
 
     def applies(self) -> Array:
         """For each cell and parameter, whether it is estimated. One item alone allows no swaps."""
-        search = search_for(self.model, Trials(np.zeros(0)))
+        search = self.model.search(self.model, Trials(np.zeros(0)))
         bounds = (search.starts(sizes)[0].bounds for sizes in self.cells)
         return np.array([[ends[n][0] < ends[n][1] for n in self.ranges] for ends in bounds])
 

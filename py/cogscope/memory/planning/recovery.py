@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cogscope.memory.fitting.fits import Fits
+from cogscope.inference.fits import Fits
 from cogscope.memory.planning import uncertainty
 from cogscope.memory.planning.design import Design
 from cogscope.memory.planning.study import Study, sizes_label

@@ -39,7 +39,7 @@ class Test(NamedTuple):
 
 def suited_test(parameter: Parameter) -> str:
     """A share cannot stray far. Any other estimate can, and one wild value sinks a t test."""
-    return "t" if parameter.link in ("logit", "softmax") else "ranks"
+    return "t" if parameter.domain == (0, 1) else "ranks"
 
 
 def _paired_means(first: Array, second: Array) -> Effect:

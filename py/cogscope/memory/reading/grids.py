@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cogscope.memory.fitting.resolution import is_binned
+from cogscope.memory.models.resolution import is_binned
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import grid_step, wrap

@@ -9,6 +9,8 @@ from cogscope.figures import Axis, Figure, Mark, Points, Segments
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.tabular import number, table
 from cogscope.figures.wording import counted, percent
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.design import Design as Layout
 from cogscope.memory.analysis.design import Measure
 from cogscope.memory.analysis.estimates import estimate
@@ -17,10 +19,8 @@ from cogscope.memory.analysis.study import usable
 from cogscope.memory.charts.across import across_figure
 from cogscope.memory.charts.cell import SOURCES
 from cogscope.memory.charts.errors import around_target, error_axis
-from cogscope.memory.fitting.cell import CellFit
-from cogscope.memory.fitting.evaluate import predicted, source_probabilities
-from cogscope.memory.fitting.fits import Fits
 from cogscope.memory.models import get_model
+from cogscope.memory.predictions import predicted, source_probabilities
 from cogscope.memory.task.results import trials_of
 from cogscope.memory.task.sitting import Sitting
 from cogscope.numerics.arrays import Array

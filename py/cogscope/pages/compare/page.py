@@ -7,8 +7,8 @@ import numpy as np
 
 from cogscope.figures import Figure
 from cogscope.figures.html import Html, h
+from cogscope.memory import closest
 from cogscope.memory import imitation as imitation_module
-from cogscope.memory.fitting import closest
 from cogscope.memory.imitation import CONFIDENCE, Imitation, Z, imitating
 from cogscope.memory.models import MODEL_NAMES, Model
 from cogscope.numerics.jobs import Job, finish

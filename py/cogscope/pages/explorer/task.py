@@ -9,6 +9,7 @@ from cogscope.errors import InputError
 from cogscope.figures import Figure
 from cogscope.figures.html import Child, Html, h
 from cogscope.memory.models import Display, Model, get_model
+from cogscope.numerics.links import SOFTMAX
 from cogscope.numerics.parameter import Parameter
 from cogscope.pages.explorer import wheel
 from cogscope.pages.explorer.feature import FEATURES, Feature
@@ -92,7 +93,7 @@ class TaskPage(Page):
 
     def limit(self, name: str, value: float) -> float:
         """Probabilities that share a softmax stop where the others leave no room."""
-        sharing = [p.name for p in self.model.parameters if p.link == "softmax"]
+        sharing = [p.name for p in self.model.parameters if p.link is SOFTMAX]
         taken = sum(self.state[other] for other in sharing if other != name)
         return min(value, round(1 - taken, 12)) if name in sharing else value
 

@@ -9,6 +9,9 @@ import numpy as np
 from cogscope.errors import InputError
 from cogscope.figures.html import h, join
 from cogscope.figures.tabular import number, table
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
+from cogscope.inference.scoring import scoring
 from cogscope.memory.analysis.cleaned import classifying
 from cogscope.memory.analysis.histograms import CURVE
 from cogscope.memory.analysis.naming import cell_name
@@ -16,10 +19,8 @@ from cogscope.memory.analysis.study import Study, usable
 from cogscope.memory.charts.cell import Surface, sources_figure, surveying, within
 from cogscope.memory.charts.errors import around_target
 from cogscope.memory.charts.worked import degrees
-from cogscope.memory.fitting.cell import CellFit
-from cogscope.memory.fitting.evaluate import predicted, scoring
-from cogscope.memory.fitting.fits import Fits
 from cogscope.memory.models import Values
+from cogscope.memory.predictions import predicted
 from cogscope.numerics.jobs import Job, Progress, finish
 from cogscope.pages.fit.desk import Desk, bar
 from cogscope.pages.fit.result_panes import chosen_fits

@@ -8,7 +8,6 @@ from cogscope.errors import worded
 from cogscope.figures.html import Child, Html, h
 from cogscope.memory.analysis.study import Study
 from cogscope.memory.analysis.summaries import Summaries, summarising
-from cogscope.memory.fitting.fits import unsupported
 from cogscope.memory.reading.options import as_label
 from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import STANDARD_GROUPS
@@ -87,7 +86,7 @@ class Desk(Page, ABC):
 
     def why_not(self, model: str) -> str | None:
         if self.reading and self.reading.whole:
-            return unsupported(MODELS[model], self.reading.trials)
+            return MODELS[model].unsupported(self.reading.trials)
         return None
 
     @property

@@ -10,7 +10,7 @@ from cogscope.memory.analysis.examples import EXAMPLES
 from cogscope.memory.analysis.histograms import CURVE
 from cogscope.memory.analysis.naming import spoken
 from cogscope.memory.charts.errors import around_target
-from cogscope.memory.fitting.evaluate import predicted
+from cogscope.memory.predictions import predicted
 from cogscope.memory.simulation import simulate
 from cogscope.memory.trials import STANDARD_GROUPS
 from cogscope.numerics.circular import TURN

@@ -6,6 +6,7 @@ import numpy as np
 
 from cogscope.figures import Figure
 from cogscope.figures.html import Child, Html, h, join
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.comparison import compare
 from cogscope.memory.analysis.histograms import predicting_all
 from cogscope.memory.analysis.methods import MEANS
@@ -17,7 +18,6 @@ from cogscope.memory.charts import tables
 from cogscope.memory.charts.across import summary_figures
 from cogscope.memory.charts.errors import fitted_figures
 from cogscope.memory.charts.models import comparison_figure, parameter_figures
-from cogscope.memory.fitting.fits import Fits
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.pages.fit.desk import Desk, bar
 from cogscope.pages.kit.controls import button, control

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from cogscope.errors import InputError
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
 from cogscope.memory.analysis.plan import make_plan
 from cogscope.memory.analysis.study import Study
-from cogscope.memory.fitting.cell import CellFit
-from cogscope.memory.fitting.fits import Fits
 from cogscope.memory.models import get_model
 from cogscope.memory.simulation import simulate
 from cogscope.numerics.jobs import Job, finish

@@ -1,51 +1,19 @@
 """What a model with given values says about some trials."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from cogscope.memory.fitting.likelihood import Likelihood
-from cogscope.memory.fitting.resolution import bin_nodes
 from cogscope.memory.models import Display, Model, Values
 from cogscope.memory.models.base import along_items
+from cogscope.memory.models.resolution import bin_nodes
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array, ArrayLike, distinct
 from cogscope.numerics.circular import TURN, UNIFORM, versine
-from cogscope.numerics.jobs import Job, finish
 
 # Thirds of a degree: no point lies on the border between two of TCC's options.
 _GRID = 1080
-
-
-def scorer(model: Model, trials: Trials) -> Callable[[Values], Any]:
-    """`log_likelihood` with the trials prepared once, for a slider or a surface."""
-    score = finish(scoring(model, trials))
-    return lambda values: finish(score(values))
-
-
-def scoring(model: Model, trials: Trials) -> Job[Callable[[Values], Job[Any]]]:
-    """`scorer`, with the preparation and each score as a job."""
-    likelihood = yield from Likelihood.preparing(model, trials, [np.arange(trials.size)])
-
-    def score(values: Values) -> Job[Any]:
-        arrays = {name: np.asarray(value, dtype=float) for name, value in values.items()}
-        shape = np.broadcast(*arrays.values()).shape
-        legal = ~np.broadcast_to(model.clashes(arrays), shape)
-        own = {
-            name: np.broadcast_to(value, shape)[legal] if value.ndim else value
-            for name, value in arrays.items()
-        }
-        heights = np.full(shape, -np.inf)
-        heights[legal] = yield from likelihood.scoring(np.zeros(legal.sum(), int), own)
-        return heights if shape else float(heights)
-
-    return score
-
-
-def log_likelihood(model: Model, values: Values, trials: Trials) -> Any:
-    """Per radian of the full circle. Arrays of values give an array, -inf where they conflict."""
-    return scorer(model, trials)(values)
 
 
 def source_probabilities(model: Model, values: Values, trials: Trials) -> Array:

@@ -9,17 +9,18 @@ from cogscope.numerics.arrays import Array
 class CellFit:
     """Empty at first, and filled in by the jobs of `Fits`."""
 
-    def __init__(self, key: dict[str, Any], rows: Array) -> None:
+    def __init__(self, key: dict[str, Any], rows: Array, n: int) -> None:
         self.key = key
         self.rows = rows
-        self.n = len(rows)
+        self.n = n
         self.done = False
         self.problem = ""  # why there is no fit
         self.values: dict[str, float] = {}  # NaN where a parameter does not apply
         self.complete: dict[str, float] = {}  # with stand-ins for those, to pass to a model
         self.derived: dict[str, float] = {}
         self.log_likelihood = math.nan  # the maximum, also where `values` are those of guessing
-        self.n_parameters = 0
+        self.n_parameters: float = 0  # a share, where cells have coefficients in common
+        self.whole: tuple[int, int] | None = None  # and then its person's trials and coefficients
         self.flags: dict[str, str] = {}  # bound, unidentified or rival
         self.guessing = False  # the fit is not significantly better than pure guessing
         self.converged = True
@@ -47,14 +48,15 @@ class CellFit:
 
     @property
     def aicc(self) -> float:
-        spare = self.n - self.n_parameters - 1
-        if spare < 1:
+        n, count = self.whole or (self.n, self.n_parameters)
+        if n - count - 1 < 1:
             return math.nan
-        return 2 * (self.n_parameters * self.n / spare - self.log_likelihood)
+        return 2 * (self.n_parameters * n / (n - count - 1) - self.log_likelihood)
 
     @property
     def bic(self) -> float:
-        return self.n_parameters * math.log(self.n) - 2 * self.log_likelihood
+        n = self.whole[0] if self.whole else self.n
+        return self.n_parameters * math.log(n) - 2 * self.log_likelihood
 
     def __repr__(self) -> str:
         return f"<CellFit {self.key}: {self.problem or self.values}>"

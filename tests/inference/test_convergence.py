@@ -1,7 +1,7 @@
 import pytest
 
+from cogscope.inference import profiles
 from cogscope.memory import MODEL_NAMES
-from cogscope.memory.fitting import profiles
 from cogscope.numerics import newton
 from tests.memory.fitting.simulated import fitted, people
 

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ _COARSE = math.radians(4.1)
 _NODES = 8
 
 
-def is_binned(resolution: float) -> bool:
+def is_binned(resolution: Any) -> Any:
     return resolution > _COARSE
 
 

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from cogscope.memory.fitting.chart import Chart
-from cogscope.memory.fitting.peaks import Peaks
+from cogscope.inference.objective import Objective
+from cogscope.inference.peaks import Peaks
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.newton import restricted, solve
 
 _AT_WALL = 1e-5
 
 
-def at_bound(chart: Chart, best: Peaks, lows: Array, highs: Array) -> Array:
+def at_bound(objective: Objective, best: Peaks, lows: Array, highs: Array) -> Array:
     """For each estimate and parameter, whether it lies on one of these limits."""
     flags = np.zeros(lows.shape, bool)
-    for axis, name in enumerate(chart.search.names):
-        own = Chart(chart.likelihood, chart.search, name)
+    for axis, name in enumerate(objective.search.names):
+        own = Objective(objective.likelihood, objective.search, name)
         low, high = (wall[:, axis] for wall in own.box(lows, highs))
         point = own.points(best.values)[:, axis]
         flags[:, axis] = np.minimum(point - low, high - point) < _AT_WALL
@@ -32,13 +32,13 @@ def unidentified(best: Peaks) -> Array:
     return ~matters | (inverse.diagonal(axis1=0, axis2=2) > 1e6)
 
 
-def rivalled(chart: Chart, peaks: Peaks, lows: Array, highs: Array) -> Array:
+def rivalled(objective: Objective, peaks: Peaks, lows: Array, highs: Array) -> Array:
     """Which values of each peak are far from those of its cell's first, if it is a true peak.
 
     `lows` and `highs` are the limits of each peak's whole cell. A peak on a wall inside those is
     true only if the search on the wall's other side ended there too.
     """
-    points = chart.points(peaks.values)
+    points = objective.points(peaks.values)
     first = np.searchsorted(peaks.cells, peaks.cells)
     on_wall = ((peaks.values == peaks.lows) & (peaks.lows > lows)) | (
         (peaks.values == peaks.highs) & (peaks.highs < highs)

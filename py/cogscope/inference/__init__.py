@@ -1,0 +1,1 @@
+"""Maximum likelihood and profile intervals, for any model."""

@@ -1,0 +1,100 @@
+"""One model fitted to every cell of a data set."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from cogscope.errors import InputError
+from cogscope.inference.cell import CellFit
+from cogscope.inference.cell_batch import CellBatch
+from cogscope.modelling.cells import split, trial_count
+from cogscope.modelling.model import Model
+from cogscope.modelling.search import Search
+from cogscope.numerics.arrays import Array
+from cogscope.numerics.jobs import Job, Progress, stage
+
+# Larger batches share more of NumPy's overhead; smaller ones show their results sooner.
+_BATCH_ROWS = 16_000
+_BATCH_FITS = 160
+
+
+class Fit(Protocol):
+    """A cell, or a person."""
+
+    rows: Array
+    problem: str
+
+
+class Batch(Protocol):
+    cells: list[CellFit]
+
+    def estimating(self) -> Job[None]: ...
+    def profiling(self) -> Job[None]: ...
+
+
+AnyFit = TypeVar("AnyFit", bound=Fit)
+
+
+class Fits:
+    """`cells` are filled in as `estimating` runs, and gain 95% intervals from `profiling`."""
+
+    def __init__(self, model: Model, trials: Any, by: Sequence[str] | None = None) -> None:
+        if reason := model.unsupported(trials):
+            raise InputError(reason)
+        self.model: Any = model  # a lab's own code may use its own models' methods
+        self.trials = trials
+        self.by = model.default_by(trials) if by is None else list(by)
+        self.cells = [
+            CellFit(key, rows, trial_count(trials, rows)) for key, rows in split(trials, self.by)
+        ]
+        self._batches: Sequence[Batch] = []
+
+    def estimating(self) -> Job[None]:
+        groups = yield from self._grouping(self.cells)
+        for cell in self.cells:
+            cell.done = bool(cell.problem)
+        self._batches = [CellBatch(*group) for group in groups]
+        yield from self._running(lambda batch: batch.estimating(), f"Fitting {self.model.name}")
+
+    def profiling(self) -> Job[None]:
+        label = f"Finding intervals for {self.model.name}"
+        yield from self._running(lambda batch: batch.profiling(), label)
+
+    def row_values(self) -> dict[str, Array]:
+        """Each parameter's fitted value on every row of the data, or NaN where there is no fit."""
+        values = {p.name: np.full(self.trials.size, np.nan) for p in self.model.parameters}
+        for cell in self.cells:
+            for name, value in cell.complete.items():
+                values[name][cell.rows] = value
+        return values
+
+    def _grouping(self, fits: Sequence[AnyFit]) -> Job[list[tuple[Search, Any, list[AnyFit]]]]:
+        """Give each its `problem`, and share the others out among batches."""
+        usable: dict[object, tuple[Any, list[AnyFit]]] = {}
+        for count, fit in enumerate(fits):
+            for first in range(0, len(fit.rows), _BATCH_ROWS):
+                some = fit.rows[first : first + _BATCH_ROWS]
+                fit.problem = fit.problem or self.model.problem(self.trials, some)
+                if first or count % 100 == 0:
+                    yield Progress(0, "Checking the trials")
+            if not fit.problem:
+                key, data = self.model.seen_from(self.trials, fit.rows)
+                usable.setdefault(key, (data, []))[1].append(fit)
+        groups = []
+        for data, waiting in usable.values():
+            search = self.model.search(self.model, data)
+            while waiting:
+                sizes = np.cumsum([len(fit.rows) for fit in waiting[:_BATCH_FITS]])
+                count = max(int((sizes <= _BATCH_ROWS).sum()), 1)
+                groups.append((search, data, waiting[:count]))
+                del waiting[:count]
+        return groups
+
+    def _running(self, work: Callable[[Batch], Job[None]], label: str) -> Job[None]:
+        done = 0.0
+        for batch in self._batches:
+            share = sum(len(cell.rows) for cell in batch.cells) / self.trials.size
+            yield from stage(work(batch), done, done + share, label)
+            done += share
+            yield Progress(min(done, 1), label)

@@ -1,0 +1,181 @@
+"""Some people's likelihoods as functions of their coefficients, in coordinates that suit a search.
+
+A coordinate is not a coefficient but a parameter's value, on the link scale, in an anchor: one of
+just enough conditions to fix all the rest. So a step means the same however a covariate is scaled,
+limits on values are walls of a box, and a person who lacks a cell simply has fewer coordinates.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cogscope.inference.likelihood import Likelihood
+from cogscope.inference.objective import inward_steps
+from cogscope.modelling.design_matrix import spanning_rows
+from cogscope.modelling.predictors import Predictor
+from cogscope.modelling.search import Search
+from cogscope.modelling.specification import Specification
+from cogscope.numerics.arrays import Array
+from cogscope.numerics.jobs import Job
+from cogscope.numerics.newton import Derivatives, Iterate, maximising
+
+# Where a link has no end, the search stops here. A probability is then within 2e-9 of its limit.
+FARTHEST = 20.0
+RIDGE = 1e-5  # far out on a link, the true curvature is smaller than its rounding error
+_STEP = 2e-4
+_AT_ONCE = 300_000  # array elements
+
+
+class Anchors(NamedTuple):
+    """One parameter, for one person."""
+
+    rows: Array  # (coordinates, coefficients): the anchors' rows of the design matrix
+    loadings: Array  # (conditions, coordinates): these give every condition's value
+    coefficients: Array  # (coefficients, coordinates), with NaN for those that cannot be estimated
+
+
+def anchors_of(matrix: Array, applies: Array) -> Anchors:
+    rows = matrix[applies][spanning_rows(matrix[applies])]
+    scale = np.maximum(np.abs(rows).max(axis=0, initial=0), 1e-150)
+    inverse = np.linalg.pinv(rows / scale)
+    estimable = np.einsum("ij,ji->i", inverse, rows / scale) > 1 - 1e-8
+    inverse = np.where(np.abs(inverse) < 1e-11, 0, inverse) / scale[:, None]
+    loadings = np.round(matrix @ inverse, 11)
+    return Anchors(rows, loadings, np.where(estimable[:, None], inverse, math.nan))
+
+
+class Layout:
+    """Arrays have a row for each person, padded to the most conditions and coordinates."""
+
+    def __init__(
+        self,
+        specification: Specification,
+        predictors: dict[str, Predictor],
+        conditions: list[Array],
+        search: Search,
+    ) -> None:
+        """`conditions` holds each person's rows of the predictors."""
+        self.specification, self.model, self.search = specification, specification.model, search
+        self.names = list(predictors)
+        self.anchors = [_anchors(predictor, conditions) for predictor in predictors.values()]
+        widths = [max(len(own.rows) for own in people) for people in self.anchors]
+        self.spans = [slice(sum(widths[:j]), sum(widths[: j + 1])) for j in range(len(widths))]
+        self.which = np.repeat(np.arange(len(widths)), widths)  # each coordinate's parameter
+
+        counts = np.array([len(own) for own in conditions])
+        self.present = np.arange(counts.max()) < counts[:, None]
+        self.numbers = np.cumsum(self.present).reshape(self.present.shape) - 1
+        self.loadings = np.zeros((*self.present.shape, sum(widths)))
+        self.held_off = np.zeros((*self.present.shape, len(widths)), bool)
+        for j, predictor in enumerate(predictors.values()):
+            for person, own in enumerate(self.anchors[j]):
+                rows, start = conditions[person], self.spans[j].start
+                self.loadings[person, : len(rows), start : start + len(own.rows)] = own.loadings
+                self.held_off[person, : len(rows), j] = predictor.held_off[rows] | (
+                    not own.rows.size
+                )
+        self.used: Any = self.loadings.any(axis=1)
+        self.membership = np.eye(len(widths))[self.which]
+        self.limits = (
+            np.array([self.linked(n, search.limits[n]) for n in self.names]).reshape(-1, 2).T
+        )
+        self.zeros = np.array([self.model.links[name].forward(0.0) for name in self.names])
+
+    def linked(self, name: str, values: Any) -> Array:
+        """One parameter's values on its link scale, with finite numbers for the scale's ends."""
+        linked = self.model.links[name].forward(values)
+        return np.where(np.isinf(linked), np.sign(linked) * FARTHEST, linked)
+
+    def box(self, people: Array) -> tuple[Array, Array]:
+        low, high = self.limits[:, None, self.which] * self.used[people]
+        return low, high
+
+    def predicted(self, people: Array, points: Array) -> Array:
+        """On the link scale, of shape (rows, conditions, parameters)."""
+        return (self.loadings[people] * points[:, None]) @ self.membership
+
+    def natural(self, linked: Array, held_off: Array) -> dict[str, Any]:
+        """From values on the link scale, with a last axis for the parameters."""
+        linked = np.where(held_off, self.zeros, linked)
+        named = {name: linked[..., j] for j, name in enumerate(self.names)}
+        _, _, held, held_on_link = self.specification
+        values = self.model.from_link(named | held_on_link, held)
+        return {name: np.broadcast_to(value, linked.shape[:-1]) for name, value in values.items()}
+
+    def values(self, people: Array, points: Array) -> tuple[Array, dict[str, Any]]:
+        """The numbers of these people's conditions, and the natural values there."""
+        here = self.present[people]
+        linked = np.clip(self.predicted(people, points)[here], *self.limits)
+        return self.numbers[people][here], self.natural(linked, self.held_off[people][here])
+
+
+def _anchors(predictor: Predictor, conditions: list[Array]) -> list[Anchors]:
+    known: dict[bytes, Anchors] = {}  # most people have the same design
+    found = []
+    for rows in conditions:
+        matrix, applies = predictor.matrix.values[rows], predictor.applies[rows]
+        if (key := matrix.tobytes() + applies.tobytes()) not in known:
+            known[key] = anchors_of(matrix, applies)
+        found.append(known[key])
+    return found
+
+
+class Regression:
+    """The likelihood's cells are the layout's conditions. Each row pairs a person with a point."""
+
+    def __init__(self, likelihood: Likelihood, layout: Layout) -> None:
+        self.likelihood, self.layout = likelihood, layout
+
+    def differentiating(self, people: Array, points: Array) -> Job[Derivatives]:
+        stride, parts = 1 + _AT_ONCE // max(self.layout.loadings[0].size, 1), []
+        for first in range(0, len(people), stride):
+            span = slice(first, first + stride)
+            parts.append((yield from self._differentiating(people[span], points[span])))
+        return Derivatives(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def maximising(
+        self,
+        people: Array,
+        starts: Array,
+        box: tuple[Array, Array],
+        tolerance: float,
+        abandon: Callable[[Iterate], Array] | None = None,
+    ) -> Job[Iterate]:
+        def differentiate(rows: Array, points: Array) -> Job[Derivatives]:
+            return self.differentiating(people[rows], points)
+
+        return maximising(differentiate, starts, *box, tolerance, abandon)
+
+    def _differentiating(self, people: Array, points: Array) -> Job[Derivatives]:
+        """In each condition's own few values first, and then by the chain rule."""
+        layout = self.layout
+        here, which, wanted = layout.present[people], layout.which, layout.predicted(people, points)
+        linked, held_off = np.clip(wanted[here], *layout.limits), layout.held_off[people][here]
+        # A value beyond its limit stays at the limit, and so has no slope.
+        moves = (np.abs(linked - wanted[here]) < 1e-8) & ~held_off
+        own = yield from self.likelihood.differentiating(
+            layout.numbers[people][here],
+            linked,
+            inward_steps(linked, layout.limits[0], layout.limits[1], _STEP) * moves,
+            lambda around: layout.natural(around, held_off),
+            layout.search,
+            layout.names,
+        )
+
+        def padded(part: Array) -> Array:
+            whole = np.zeros((*here.shape, *part.shape[1:]))
+            whole[here] = part
+            return whole
+
+        loadings = layout.loadings[people]
+        matrices = np.empty((2, len(people), len(which), len(which)))
+        for whole, part in zip(matrices, (own.curvature, own.information), strict=True):
+            each = padded(part)
+            for j, span in enumerate(layout.spans):
+                across = loadings[:, :, span].transpose(0, 2, 1)
+                whole[:, span] = across @ (each[:, :, j, which] * loadings)
+        matrices += RIDGE * np.eye(len(which))
+        gradient = (padded(own.gradient)[:, :, which] * loadings).sum(axis=1)
+        return Derivatives(padded(own.value).sum(axis=1), gradient, *matrices)

@@ -1,1 +1,0 @@
-"""Maximum-likelihood fits of any model, to many cells of trials at once."""

@@ -1,0 +1,83 @@
+"""Wheel trials as the likelihood reads them: cosines worked out once, and equal errors merged."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cogscope.memory.models.resolution import bin_nodes, is_binned
+from cogscope.memory.trials import Trials
+from cogscope.modelling.cells import Cells
+from cogscope.modelling.padded import LONGEST, Block, pad
+from cogscope.numerics.arrays import Array
+from cogscope.numerics.circular import versine
+from cogscope.numerics.jobs import Job, Progress
+
+if TYPE_CHECKING:
+    from cogscope.memory.models.base import Model
+
+_AT_ONCE = 40_000
+
+
+def preparing(model: "Model", trials: Trials, cells: Cells) -> Job[list[Block]]:
+    """One block for each set size, and for each grid that is coarse enough to be binned."""
+    grids = np.full(cells.total, trials.resolution)
+    if trials.resolutions is not None:
+        grids = np.minimum.reduceat(trials.resolutions[cells.rows], cells.starts)
+    grids = grids * is_binned(grids)
+    blocks, kinds = [], sorted(set(grids.tolist()))
+    for size, *parts in model.by_stratum(trials, cells):
+        for grid in kinds:
+            own = grids[parts[1]] == grid if kinds[1:] else slice(None)
+            rows, owners, weights = (part[own] for part in parts)
+            if not rows.size:
+                continue
+            if not (model.swaps or model.biased):
+                rows, owners, weights = yield from _merging(trials.errors, rows, owners, weights)
+            overhead = model.effort[1] // (4 + model.effort[0])
+            longest = LONGEST // bin_nodes(grid)[0].size
+            padding = pad(rows, owners, weights, cells.total, overhead, longest)
+            observed = yield from _observing(model, trials, size, grid, padding.rows)
+            blocks.append(Block(size, padding.firsts, padding.counts, padding.weights, observed))
+    return blocks
+
+
+def _merging(errors: Array, rows: Array, owners: Array, weights: Array) -> Job[tuple[Array, ...]]:
+    """Without swaps or bias only an error's size counts, and rounded responses repeat those."""
+    parts = []
+    for first in range(0, rows.size, _AT_ONCE):
+        span = slice(first, first + _AT_ONCE)
+        sizes = (np.abs(errors[rows[span]]) * 2.0**36).round().astype(np.int64)
+        keys = ((owners[span] - owners[first]).astype(np.int64) << 42) + sizes
+        order = np.argsort(keys)
+        heads = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        kept = order[heads]
+        parts.append(
+            (rows[span][kept], owners[span][kept], np.add.reduceat(weights[span][order], heads))
+        )
+        yield Progress(0)
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _observing(
+    model: "Model", trials: Trials, size: int, grid: float, index: Array
+) -> Job[dict[str, Any]]:
+    """`gaps` is 1 - cos of response minus item: (items, 1, lines, length * nodes of a bin)."""
+    shifts, shares = bin_nodes(grid)
+    items = size if model.swaps else 1
+    gaps = np.empty((items, len(index), index.shape[1] * shifts.size))
+    distances = np.empty((size - 1, *index.shape)) if "distances" in model.needs else None
+    stride = 1 + _AT_ONCE // (items * gaps.shape[2])
+    for start in range(0, len(index), stride):
+        span = slice(start, start + stride)
+        deviations = np.repeat(trials.errors[index[span]][None], items, axis=0)
+        if items > 1 and trials.offsets is not None:
+            deviations[1:] -= trials.offsets[index[span], : size - 1].transpose(2, 0, 1)
+        if distances is not None and trials.distances is not None:
+            distances[:, span] = trials.distances[index[span], : size - 1].transpose(2, 0, 1)
+        gaps[:, span] = versine(deviations[..., None] + shifts).reshape(items, -1, gaps.shape[2])
+        yield Progress(0)
+    observed = {"stratum": size, "gaps": gaps[:, None], "bin_shares": shares}
+    observed["distances"] = None if distances is None else distances[:, None]
+    if model.biased:
+        observed["errors"] = (trials.errors[index][..., None] + shifts).reshape(len(index), -1)
+    return observed

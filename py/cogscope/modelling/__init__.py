@@ -1,0 +1,1 @@
+"""What any model is: its parameters, its likelihood, and formulas for them."""

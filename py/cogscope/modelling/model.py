@@ -1,0 +1,233 @@
+"""The base of every model: what it must state, and what follows from that."""
+
+import copy
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from cogscope.errors import InputError
+from cogscope.modelling.cells import Cells
+from cogscope.modelling.padded import Block, Points, pad
+from cogscope.modelling.search import Search, Strata
+from cogscope.numerics.arrays import Array, distinct
+from cogscope.numerics.jobs import Job, Progress
+from cogscope.numerics.links import SOFTMAX, usual_link
+from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.streams import Random
+
+Values = Mapping[str, Any]
+
+
+class SpikeRule(NamedTuple):
+    """For likelihoods that grow without limit as a peak narrows onto a few trials."""
+
+    # For a table of values and the cells that they belong to: how many trials a narrow peak
+    # rests on, or infinity where it is not narrow.
+    support: Callable[[Any, Values, Sequence[Block], Array], Array]
+    fewest: float  # with less support it is a spike, and never the estimate
+    caps: tuple[float, ...]  # upper limits for the model's `sharpening`, to try in turn
+    description: str
+
+
+class Model:
+    """A model states its parameters, `observed`, `log_likelihood` and `simulate`.
+
+    All else has a default. `data` is always of its own lab's kind: see `cells.Data`.
+    """
+
+    lab: ClassVar[str]
+    name: str
+    title: str
+    parameters: tuple[Parameter, ...]  # those that a fit estimates
+    starts: tuple[tuple[float, ...], ...]  # for a fit, in the order of `parameters`
+    typical: tuple[tuple[float, float], ...]  # ranges that people span, for planning
+    fixed: tuple[Parameter, ...] = ()  # settings, which a formula can free
+    optional: tuple[Parameter, ...] = ()  # no part of the model until a formula names them
+    choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the first option is the default
+    search: ClassVar[type[Search]] = Search
+    joint_rule: ClassVar[str] = ""
+    remainder: ClassVar[str] = ""  # the derived quantity that the softmax's shares leave
+    # Derived quantities that depend on one parameter alone, and so take its interval.
+    follows: ClassVar[Mapping[str, str]] = {}
+    at_ceiling: ClassVar[Mapping[str, str]] = {}  # what an estimate at its upper limit means
+    spikes: ClassVar[SpikeRule | None] = None
+    sharpening: ClassVar[tuple[str, ...]] = ()  # held down to keep a fit off a spike
+    # The likelihood's work for each trial and for each set of values. One exponential is 1.
+    effort: tuple[int, int] = (4, 20)
+    # Set where `likelihood` is written and is linear in some parameters, as a mixture is.
+    mixes: ClassVar[bool] = False
+
+    def __init__(self, **settings: float | str) -> None:
+        self.settings: dict[str, Any] = {}
+        for parameter in self.fixed:
+            given = settings.pop(parameter.name, parameter.start)
+            self.settings[parameter.name] = float(parameter.check(given))
+        for name, options in self.choices.items():
+            self.settings[name] = settings.pop(name, options[0])
+            if self.settings[name] not in options:
+                raise InputError(f"{name} must be {' or '.join(options)}.")
+        if settings:
+            raise InputError(f"{self.name} has no setting {next(iter(settings))!r}.")
+        self.links = {p.name: p.link or usual_link(*p.domain) for p in self.declared}
+
+    # The likelihood.
+
+    def observed(self, data: Any) -> dict[str, Array]:
+        """What the likelihood reads, with one value for each row. This is worked out once."""
+        raise NotImplementedError
+
+    def log_likelihood(self, values: Points, trials: Mapping[str, Any]) -> Array:
+        """For each point and trial. `trials` has `observed` and `stratum`, and all broadcasts."""
+        return np.log(self.likelihood(values, trials))
+
+    def likelihood(self, values: Points, trials: Mapping[str, Any]) -> Array:
+        """Only for a model that `mixes`."""
+        raise NotImplementedError
+
+    def log_constant(self, data: Any, rows: Array) -> float:
+        """The part of these rows' log-likelihood that no parameter changes."""
+        return 0.0
+
+    def simulate(self, values: Values, data: Any, random: Random) -> Any:
+        """The same design with new responses. A value is a number, or has one for each row."""
+        raise NotImplementedError
+
+    def strata(self, data: Any) -> Array | None:
+        """A small whole number for each row, if the likelihood takes unlike trials separately."""
+        return None
+
+    def absent(self, strata: Strata) -> Collection[str]:
+        """The parameters that these strata cannot show. They are held at 0, and not counted."""
+        return ()
+
+    # What a fit reports.
+
+    def derived(self, values: Values) -> dict[str, Any]:
+        """Other quantities that follow from the values."""
+        return {}
+
+    def reported(self, values: Values, data: Any) -> dict[str, Any]:
+        """`derived` as a table of fits shows it, in the data's own units."""
+        return self.derived(values)
+
+    def guessing(self) -> dict[str, float] | None:
+        """Values that make every response a guess, whatever the other parameters are."""
+        return None
+
+    def mimics_guessing(self, values: Values, stratum: int) -> Any:
+        """Where values that look like knowledge predict much what guessing does."""
+        return False
+
+    def notes(self, data: Any) -> list[str]:
+        """What a reader should know about any fit to these data."""
+        return []
+
+    # What it asks of data.
+
+    def unsupported(self, data: Any) -> str | None:
+        """Why these data cannot be fitted, if they cannot."""
+        return None
+
+    def problem(self, data: Any, rows: Array) -> str:
+        """The same for some rows."""
+        return ""
+
+    def default_by(self, data: Any) -> list[str]:
+        """The columns whose combinations are each fitted alone."""
+        return list(data.factors)
+
+    def seen_from(self, data: Any, rows: Array) -> tuple[object, Any]:
+        """The data as a fit of these rows needs them, with a key. Equal keys share a batch."""
+        return None, data
+
+    def for_comparison(self, data: Any) -> tuple["Model", list[str]]:
+        """The form in which it fairly competes with other models, and the formulas for that."""
+        return self, []
+
+    def clashes(self, values: Values) -> Any:
+        """Where values break the `joint_rule`, though each is legal alone."""
+        return False
+
+    # What follows from it.
+
+    @property
+    def declared(self) -> tuple[Parameter, ...]:
+        return self.parameters + self.fixed + self.optional
+
+    @property
+    def start(self) -> dict[str, float]:
+        return {p.name: self.settings.get(p.name, p.start) for p in self.parameters + self.fixed}
+
+    def setting(self, values: Values, name: str) -> Any:
+        return values[name] if name in values else self.settings[name]
+
+    def conflict(self, values: Values) -> str | None:
+        """The rule that the values break together, if any."""
+        return self.joint_rule if np.any(self.clashes(values)) else None
+
+    def check(self, values: Values) -> dict[str, Array]:
+        """The values as arrays, or an error that states the rule they break."""
+        given = {**self.settings, **values}
+        if missing := [p.name for p in self.parameters + self.fixed if p.name not in given]:
+            raise InputError(f"{self.name} needs a value for {' and '.join(missing)}.")
+        checked = {p.name: p.check(given[p.name]) for p in self.declared if p.name in given}
+        if message := self.conflict(checked):
+            raise InputError(message)
+        return checked
+
+    def freeing(self, names: Iterable[str]) -> Self:
+        """The same model with some of its `fixed` or `optional` parameters estimated too."""
+        freed = [p for p in self.fixed + self.optional if p.name in set(names)]
+        if not freed:
+            return self
+        model = copy.copy(self)
+        values = tuple(self.settings.get(p.name, p.start) for p in freed)
+        model.parameters = (*self.parameters, *freed)
+        model.starts = tuple(start + values for start in self.starts)
+        model.typical = (*self.typical, *zip(values, values, strict=True))
+        model.fixed = tuple(p for p in self.fixed if p not in freed)
+        model.optional = tuple(p for p in self.optional if p not in freed)
+        model.settings = {n: v for n, v in self.settings.items() if n not in [p[0] for p in freed]}
+        return model
+
+    def to_link(self, values: Values) -> dict[str, Array]:
+        """Give all of a softmax's shares: each is measured against what they leave together."""
+        shares = [name for name in values if self.links.get(name) is SOFTMAX]
+        left = np.maximum(1 - sum(values[name] for name in shares), 0)
+        linked = {n: self.links[n].forward(values[n]) for n in values if n in self.links}
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return linked | {name: np.log(values[name]) - np.log(left) for name in shares}
+
+    def from_link(self, linked: Values, held: Values) -> dict[str, Any]:
+        """Natural values. Those in `held` are natural already, and shares divide what is left."""
+        odds = {n: np.exp(v) for n, v in linked.items() if self.links[n] is SOFTMAX}
+        values = {n: self.links[n].inverse(v) for n, v in linked.items() if n not in odds}
+        left = 1 - sum(value for name, value in held.items() if self.links[name] is SOFTMAX)
+        each = left / (1 + sum(odds.values()))
+        return {**held, **values, **{name: own * each for name, own in odds.items()}}
+
+    def preparing(self, data: Any, cells: Cells) -> Job[list[Block]]:
+        """The trials, padded for `log_likelihood`."""
+        observed, blocks = self.observed(data), []
+        for stratum, rows, owners, weights in self.by_stratum(data, cells):
+            padding = pad(rows, owners, weights, cells.total, self.effort[1] / self.effort[0])
+            own = {name: column[padding.rows] for name, column in observed.items()}
+            own |= {"stratum": stratum}
+            blocks.append(Block(stratum, padding.firsts, padding.counts, padding.weights, own))
+            yield Progress(0)
+        return blocks
+
+    def by_stratum(self, data: Any, cells: Cells) -> Iterable[tuple[int, Array, Array, Array]]:
+        """Each stratum, with its rows, their cells and their weights."""
+        strata = self.strata(data)
+        strata = np.zeros(cells.rows.size, int) if strata is None else strata[cells.rows]
+        for stratum in distinct(strata).tolist():
+            chosen = np.flatnonzero(strata == stratum)
+            rows = cells.rows[chosen]
+            weights = np.ones(rows.size) if data.weights is None else data.weights[rows]
+            yield stratum, rows, cells.owners[chosen], weights
+
+    def work(self, block: Block, points: int, distinct: Callable[[tuple[str, ...]], int]) -> int:
+        """The `effort` of one line of a block. `distinct` counts points that differ in names."""
+        return points * (block.weights.shape[1] * self.effort[0] + self.effort[1])
