@@ -13,11 +13,11 @@ from tests.browser.tab import begin, downloaded, idle, python, ready
 # Untimed trials go straight into the saved run.
 _FILL = """
 from cogscope.memory.task.displays import draw_items
-from cogscope.memory.task.sitting import Answer
+from cogscope.memory.task.run_state import Answer
 from cogscope.numerics.streams import Stream
-while not page.sitting.complete:
-    random = Stream(len(page.sitting.answers))
-    items = draw_items(page.sitting.design, page.sitting.set_size, random)
+while not page.run_state.complete:
+    random = Stream(len(page.run_state.answers))
+    items = draw_items(page.run_state.design, page.run_state.set_size, random)
     luck, *noise = random.random(5).tolist()
     response = items.values[-(luck < 0.15)] + round((360 if luck > 0.8 else 20) * (sum(noise) - 2))
     page._keep(Answer(items, 1 + response % 360, 500, 1000, 16.7, 2000, 0, "mouse").record())

@@ -16,7 +16,7 @@ from bench.probes import longest, p95, python_megabytes, timed_messages
 from cogscope.numerics.jobs import finish
 from cogscope.numerics.transport import aligned_costs
 from cogscope.plinko.analyses.contours import contour_histogram
-from cogscope.plinko.analysis import analyse
+from cogscope.plinko.analyses.whole_class import analyse
 from cogscope.plinko.reading import read_results
 from tests.browser.tab import downloaded, idle, python, until
 from tests.plinko.files import lab_file, minimal_file, own_file, players, uploads, zipped

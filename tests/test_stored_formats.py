@@ -9,8 +9,8 @@ import pytest
 
 from cogscope.memory import read_trials
 from cogscope.memory.task import results as colour_results
-from cogscope.pages.colour_task import settings as colour_links
 from cogscope.pages.kit.host import Host
+from cogscope.pages.memory.colour_task import settings as colour_links
 from cogscope.pages.runs import saving
 from cogscope.plinko import links as plinko_links
 from cogscope.plinko import read_results, result_table

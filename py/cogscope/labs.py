@@ -1,11 +1,29 @@
-"""The labs whose models can be fitted and planned for. Nothing else lists them."""
+"""The labs. Nothing else lists them."""
 
 from importlib import import_module
+from typing import NamedTuple
 
 from cogscope.errors import InputError
 from cogscope.modelling.lab import Lab
 
-LAB_NAMES = ("memory",)
+
+class Entry(NamedTuple):
+    title: str  # in the site's menu
+    question: str  # under that title on the home page
+    has_models: bool = True  # its `models` package has a `LAB`, to be fitted and planned for
+
+
+LABS = {
+    "memory": Entry(
+        "Working memory", "How precisely do you remember a colour, and what happens when you fail?"
+    ),
+    "plinko": Entry(
+        "Belief updating",
+        "What do you expect before any evidence, and how does that change?",
+        has_models=False,
+    ),
+}
+LAB_NAMES = tuple(name for name, entry in LABS.items() if entry.has_models)
 
 
 def get_lab(name: str) -> Lab:

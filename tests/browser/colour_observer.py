@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cogscope.memory.colours import wheel_rgb
-from cogscope.pages.colour_task.stage import ITEMS, WHEEL
+from cogscope.pages.memory.colour_task.stage import ITEMS, WHEEL
 from tests.browser.tab import press, until
 
 MIDDLE = sum(WHEEL) / 2

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.tab import PHONE, WIDE, idle, place, python, ready, until
 from tests.driver import Driver
-from tests.pages.explorers.states import PAGES
+from tests.pages.memory.explorers.states import PAGES
 
 ALL = [*PAGES, "compare"]
 _BOXES = """() => [...document.querySelectorAll("#page :is(input, button, .plot, table, pre, h2)")]

@@ -12,7 +12,7 @@ from cogscope.memory import models
 from cogscope.memory.imitation import imitate
 from tests.driver import Driver
 from tests.memory.von_mises import von_mises
-from tests.pages.explorers.states import PAGES
+from tests.pages.memory.explorers.states import PAGES
 from tests.project import STORED, manual
 
 # What each stored link showed when it was made.

@@ -19,8 +19,8 @@ from cogscope.plinko.report import export
 from tests.browser.states import BUSY, TOURS
 from tests.driver import Driver
 from tests.memory.reading.studies import saved, scaled, study
-from tests.pages.colour_task.player import Player as Observer
 from tests.pages.lessons.student import Student, built_in
+from tests.pages.memory.colour_task.player import Player as Observer
 from tests.pages.plinko.player import Player
 from tests.plinko.files import players
 

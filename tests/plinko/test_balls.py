@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from cogscope.numerics.streams import Stream
-from cogscope.pages.plinko_kit.board import Board, Shape, flight_places, pegs_figure
+from cogscope.pages.plinko.board import Board, Shape, flight_places, pegs_figure
 from cogscope.plinko import similarity
 from cogscope.plinko.balls import Balls, paths
 from cogscope.plinko.distributions import Bins, Distribution, chances, near_prior

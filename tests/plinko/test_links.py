@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cogscope.errors import InputError
 from cogscope.pages.kit.fragment import read_fragment, write_fragment
-from cogscope.pages.plinko_setup.draft import STARTS
+from cogscope.pages.plinko.plinko_setup.draft import STARTS
 from cogscope.plinko.experiments import EXPERIMENTS
 from cogscope.plinko.fields import ProtocolError
 from cogscope.plinko.links import (

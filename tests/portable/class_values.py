@@ -13,7 +13,7 @@ from cogscope.numerics.transport import aligned_costs, transport_cost
 from cogscope.plinko.analyses.contours import contour_histogram
 from cogscope.plinko.analyses.curves import learning_curve
 from cogscope.plinko.analyses.priors import AccuracyClasses
-from cogscope.plinko.analysis import analyse
+from cogscope.plinko.analyses.whole_class import analyse
 from cogscope.plinko.published import PUBLISHED
 from cogscope.plinko.reading import read_results
 from tests.portable.plinko_values import close, column, document, matrix, rows

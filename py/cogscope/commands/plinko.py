@@ -10,7 +10,7 @@ from cogscope.commands.progress import run_job
 from cogscope.errors import InputError
 from cogscope.numerics.parameter import SEED
 from cogscope.plinko.analyses.settings import BANDS, CLASSES, CLUSTER_SIZE, Settings
-from cogscope.plinko.analysis import prepare
+from cogscope.plinko.analyses.whole_class import prepare
 from cogscope.plinko.labels import labels_in, load_labels
 from cogscope.plinko.measures import MEASURES
 from cogscope.plinko.reading import LEFT_OUT, finding, sorting_out

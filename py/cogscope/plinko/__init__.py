@@ -4,7 +4,7 @@ from typing import Any
 
 from cogscope import lazy_name
 
-_MODULES = {"similarity": "measures", "read_results": "reading", "analyse": "analysis"}
+_MODULES = {"similarity": "measures", "read_results": "reading", "analyse": "analyses.whole_class"}
 __all__ = ["analyse", "read_results", "similarity"]
 
 

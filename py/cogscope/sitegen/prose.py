@@ -2,6 +2,7 @@
 
 import math
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,10 +25,17 @@ class Source(NamedTuple):
     title: str
     blurb: str  # one sentence, under the title and on the home page
     short: str = ""  # its name in the menu, if the title is too long
-    lab: str = ""  # memory or plinko
+    lab: str = ""  # whose menu lists it, and whose package holds it unless it serves every lab
     kind: str = ""  # explore, do or analyse
     order: int = 0
     light: bool = False  # starts on the core pack alone; its handlers must be safe to repeat
+
+    @property
+    def module(self) -> str:
+        """Its module's name, whether or not it has one."""
+        own = self.name.replace("-", "_")
+        in_lab = f"cogscope.pages.{self.lab}.{own}"
+        return in_lab if self.lab and find_spec(in_lab) else f"cogscope.pages.{own}"
 
 
 def read_source(file: Path) -> Source:

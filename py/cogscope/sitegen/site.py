@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from cogscope import __version__
 from cogscope.figures.svg import inline_svg
+from cogscope.labs import LABS
 from cogscope.pages.kit.host import Host
-from cogscope.pages.kit.session import Session, page_class, page_module
+from cogscope.pages.kit.session import Session, page_class
 from cogscope.pages.lessons.lesson import to_json
 from cogscope.sitegen.assets import make_assets
 from cogscope.sitegen.cache import SITE
@@ -32,7 +33,7 @@ _POLICY = (
 def site_files(own_lessons: Sequence[Path] = ()) -> dict[str, bytes]:
     data = {"lessons": to_json(all_lessons(own_lessons))}
     sources = read_sources()
-    assets = make_assets(page_module(source.name) for source in sources if source.light)
+    assets = make_assets(source.module for source in sources if source.light)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(SITE / "templates"),
         undefined=jinja2.StrictUndefined,
@@ -43,6 +44,7 @@ def site_files(own_lessons: Sequence[Path] = ()) -> dict[str, bytes]:
     watchdog = (SITE / "templates/watchdog.js").read_text(encoding="utf-8")
     templates.globals |= {
         "sources": sources,
+        "labs": LABS,
         "manifest": assets.manifest,
         "styles": Markup(style_sheet()),
         "watchdog": Markup(watchdog),

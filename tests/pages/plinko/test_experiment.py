@@ -6,7 +6,7 @@ import pytest
 from cogscope.figures import Figure
 from cogscope.pages.kit.fragment import write_fragment
 from cogscope.pages.kit.host import Host
-from cogscope.pages.plinko_setup.draft import STARTS
+from cogscope.pages.plinko.plinko_setup.draft import STARTS
 from cogscope.plinko import read_results
 from cogscope.plinko.experiments import EXPERIMENTS
 from cogscope.plinko.links import participant_link

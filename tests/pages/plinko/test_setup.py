@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cogscope.pages.plinko_setup.draft import STARTS
+from cogscope.pages.plinko.plinko_setup.draft import STARTS
 from cogscope.plinko.fields import KINDS
 from tests.driver import Driver
 from tests.pages.plinko.player import Player

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cogscope.memory.task.displays import PLACES, difference
-from cogscope.memory.task.sitting import Sitting
+from cogscope.memory.task.run_state import RunState
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
@@ -14,9 +14,9 @@ from cogscope.tables.table import Table
 FORMAT_VERSION = 1
 
 
-def trials_of(sitting: Sitting) -> Trials:
-    period, tests = sitting.design.period, sitting.tests
-    values, hours = _columns(sitting)
+def trials_of(run_state: RunState) -> Trials:
+    period, tests = run_state.design.period, run_state.tests
+    values, hours = _columns(run_state)
     unit = TURN / period
     offsets = difference(values[:, 1:], values[:, :1], period) * unit
     distances = np.abs(difference(hours[:, 1:], hours[:, :1], PLACES)) * (TURN / PLACES)
@@ -25,11 +25,11 @@ def trials_of(sitting: Sitting) -> Trials:
     return Trials(errors, sizes, offsets, distances, period=period, resolution=unit)
 
 
-def result_table(sitting: Sitting, condition: str = "") -> Table:
+def result_table(run_state: RunState, condition: str = "") -> Table:
     """Only answered test trials have rows, because mixtur and bmm would fit any others too."""
-    tests, trials = sitting.tests, trials_of(sitting)
+    tests, trials = run_state.tests, trials_of(run_state)
     assert trials.offsets is not None and trials.distances is not None
-    values, hours = _columns(sitting)
+    values, hours = _columns(run_state)
     columns: dict[str, Any] = {"condition": [condition] * len(tests)} if condition else {}
     columns |= {
         "trial": range(1, len(tests) + 1),
@@ -49,10 +49,10 @@ def result_table(sitting: Sitting, condition: str = "") -> Table:
     return Table(columns | {name: [getattr(a, name) for a in tests] for name in own.split()})
 
 
-def _columns(sitting: Sitting) -> Array:
+def _columns(run_state: RunState) -> Array:
     """The items' values and hours, a row a trial, with NaN where a set is smaller."""
-    both = np.full((2, len(sitting.tests), max(sitting.design.set_sizes)), np.nan)
-    for row, answer in enumerate(sitting.tests):
+    both = np.full((2, len(run_state.tests), max(run_state.design.set_sizes)), np.nan)
+    for row, answer in enumerate(run_state.tests):
         both[:, row, : len(answer.items.values)] = answer.items[:2]
     return both
 

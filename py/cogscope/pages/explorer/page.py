@@ -15,7 +15,7 @@ from cogscope.pages.explorer.distribution import Curve
 from cogscope.pages.explorer.programs import Bmm
 from cogscope.pages.explorer.sources import model_sources
 from cogscope.pages.explorer.summary import kappa_as_sd, summary_table
-from cogscope.pages.explorer.task import TASK_FIELDS, TaskPage, panel_head, shared_model
+from cogscope.pages.explorer.task import TASK_FIELDS, WheelPage, panel_head, shared_model
 from cogscope.pages.explorer.thumbnails import thumbnail
 from cogscope.pages.explorer.weights import weights_figure
 from cogscope.pages.kit.controls import button
@@ -31,7 +31,7 @@ _R, _PYTHON = "In R, with bmm", "In Python, with Cogscope"
 _NOT_IN_BMM = h("p.note", "The R package bmm has no call for these settings.")
 
 
-class Explorer(TaskPage):
+class Explorer(WheelPage):
     """A subclass needs only `models`. The rest of the first section adds to the page."""
 
     models: ClassVar[Mapping[str, str]]  # each value of `version`, and the model that it names

@@ -30,7 +30,7 @@ COLOURS = Numbers("colours", "The non-targets on the wheel", (), ANGLE, LARGEST_
 TASK_FIELDS = (FEATURE, SET_SIZE, COLOURS)
 
 
-class TaskPage(Page):
+class WheelPage(Page):
     wheel_height = 210
 
     def __init__(self, host: Host | None = None) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from cogscope.errors import InputError
 from cogscope.figures import Figure
+from cogscope.labs import LABS
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fragment import read_fragment, trimmed, write_fragment
 from cogscope.pages.kit.host import Host
@@ -20,19 +21,16 @@ _SHARE_FOR_REDRAWS = 0.2  # of a job's time, at most
 _HELD = {"input": True, "down": True, "move": True, "change": False, "up": False, "cancel": False}
 
 
-def page_module(name: str) -> str:
-    return f"cogscope.pages.{name.replace('-', '_')}"
-
-
 def page_class(name: str) -> type[Page]:
     """The class behind `name`.html, which its module calls PAGE. A page of prose has none."""
-    module = page_module(name)
-    try:
-        return importlib.import_module(module).PAGE
-    except ModuleNotFoundError as error:
-        if error.name != module:
-            raise
-        return Page
+    for package in (*(f"cogscope.pages.{lab}" for lab in LABS), "cogscope.pages"):
+        module = f"{package}.{name.replace('-', '_')}"
+        try:
+            return importlib.import_module(module).PAGE
+        except ModuleNotFoundError as error:
+            if error.name not in (package, module):
+                raise
+    return Page
 
 
 def _opened(page: Page, fragment: str) -> Page:

@@ -1,5 +1,1 @@
-"""plinko.html: free play, or the experiment that the link describes."""
-
-from cogscope.pages.plinko.free_play import FreePlay as PAGE
-
-__all__ = ["PAGE"]
+"""The pages of the Plinko lab, and the board and drawing pad that they share."""

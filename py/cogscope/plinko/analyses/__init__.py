@@ -1,1 +1,1 @@
-"""The analyses of a class, one file each. `cogscope.plinko.analysis` runs those that apply."""
+"""The analyses of a class, one file each. `whole_class` runs those that apply."""

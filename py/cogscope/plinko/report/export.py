@@ -7,7 +7,7 @@ from cogscope.figures.report import report
 from cogscope.figures.svg import to_svg
 from cogscope.figures.tabular import table
 from cogscope.numerics.jobs import Job, Progress, stage
-from cogscope.plinko.analysis import Analysis, ClassAnalysis
+from cogscope.plinko.analyses.whole_class import Analysis, ClassAnalysis
 from cogscope.plinko.published import SOURCE
 from cogscope.plinko.reading import Results
 from cogscope.plinko.report.charts import count

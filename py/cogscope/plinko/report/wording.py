@@ -1,7 +1,7 @@
 """Sentences that the page and the report share."""
 
 from cogscope.plinko.analyses.curves import FEWEST_TRIALS
-from cogscope.plinko.analysis import Analysis
+from cogscope.plinko.analyses.whole_class import Analysis
 from cogscope.plinko.measures import MEASURES
 from cogscope.plinko.published import PEOPLE
 

@@ -8,7 +8,7 @@ from cogscope.pages.lessons.exhibits.base import Exhibit, Measure, percent
 class CompareExhibit(Exhibit):
     page: Any
     extras = ("imitators",)
-    measures = {  # noqa: RUF012
+    measures = {
         "true_guesses": percent(
             "Guesses in truth", lambda page: page.model.weights(page.values, page.display()).guess
         ),

@@ -118,7 +118,7 @@ def _width(_: Any, cell: CellFit) -> float:
 
 
 class FitExhibit(Exhibit):
-    measures = {  # noqa: RUF012
+    measures = {
         "log_likelihood": Measure("Your log-likelihood", _fitted(_yours), digits=1),
         "below_best": Measure(
             "Below the best",

@@ -106,7 +106,7 @@ def _at_change(page: Any) -> float:
 
 
 class LearnersExhibit(Exhibit):
-    measures = {  # noqa: RUF012
+    measures = {
         "similarity": Measure("Similarity now", lambda page: page.watched.accuracy[-1]),
         "mean_similarity": Measure("Mean similarity", lambda page: page.watched.accuracy.mean()),
         "at_change": Measure("At the change", _at_change),

@@ -17,7 +17,7 @@ def _degrees(label: str, name: str) -> Measure:
 class ModelExhibit(Exhibit):
     page: Any
     extras = ("summary",)
-    measures = {  # noqa: RUF012
+    measures = {
         "peak": Measure("Density at the target", lambda page: page.peak),
         "floor": Measure("Floor", lambda page: page.shares.guess * UNIFORM, digits=3),
         "mean_error": _degrees("Mean error", "mean_absolute"),

@@ -13,10 +13,10 @@ from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
 from cogscope.pages.lessons.exhibits.base import Exhibit, Measure
 from cogscope.pages.lessons.exhibits.bells import SHAPES, bell, bell_fields
-from cogscope.pages.plinko import truth
-from cogscope.pages.plinko.free_play import FreePlay
-from cogscope.pages.plinko.playing import SPEED
-from cogscope.pages.plinko_kit.pad import key_help
+from cogscope.pages.plinko.pad import key_help
+from cogscope.pages.plinko.plinko import truth
+from cogscope.pages.plinko.plinko.free_play import FreePlay
+from cogscope.pages.plinko.plinko.playing import SPEED
 from cogscope.plinko.distributions import MAX_HEIGHT
 
 _BARS = (
@@ -55,7 +55,7 @@ class LessonBoard(FreePlay):
 class PlinkoExhibit(Exhibit):
     page: LessonBoard
     extras = ("board", "drawing")
-    measures = {  # noqa: RUF012
+    measures = {
         "similarity": Measure(
             "Similarity", lambda page: math.nan if page.score is None else page.score
         ),

@@ -1,5 +1,0 @@
-"""colour-task.html: be the participant in a continuous-reproduction experiment."""
-
-from cogscope.pages.colour_task.page import ColourTask as PAGE
-
-__all__ = ["PAGE"]

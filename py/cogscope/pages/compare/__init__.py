@@ -1,5 +1,0 @@
-"""One model is the truth, and every other imitates it as well as it can."""
-
-from cogscope.pages.compare.page import ComparePage
-
-PAGE = ComparePage

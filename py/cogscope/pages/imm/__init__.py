@@ -1,5 +1,0 @@
-"""The interference measurement model."""
-
-from cogscope.pages.imm.page import ImmPage
-
-PAGE = ImmPage

@@ -1,0 +1,5 @@
+"""The interference measurement model."""
+
+from cogscope.pages.memory.imm.page import ImmPage
+
+PAGE = ImmPage

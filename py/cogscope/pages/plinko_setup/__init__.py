@@ -1,5 +1,0 @@
-"""plinko-setup.html: design an experiment and get its link."""
-
-from cogscope.pages.plinko_setup.page import Setup as PAGE
-
-__all__ = ["PAGE"]

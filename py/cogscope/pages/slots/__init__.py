@@ -1,5 +1,0 @@
-"""Slots, with and without averaging."""
-
-from cogscope.pages.slots.page import SlotsPage
-
-PAGE = SlotsPage
