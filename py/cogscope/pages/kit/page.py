@@ -11,6 +11,7 @@ from cogscope.numerics.parameter import Parameter
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Field, Toggle
 from cogscope.pages.kit.host import Host
+from cogscope.pages.kit.job_queue import JobQueue, Task
 
 View = dict[str, str | Figure]
 _LONGEST_QUOTE = 40
@@ -31,11 +32,6 @@ class Edit(NamedTuple):
     reached: dict[str, Any]  # the state after the latest key
 
 
-class Task(NamedTuple):
-    job: Job[Any]
-    then: Callable[[Any], object] | None
-
-
 class Page:
     """An event with the action `name` calls `on_name(event)`, and the page is then drawn again.
 
@@ -45,6 +41,7 @@ class Page:
 
     fields: tuple[Field, ...] = ()
     keys: tuple[str, ...] = ()  # sent to `on_key` from anywhere that does not need them itself
+    job_kinds: tuple[str, ...] = ("main",)  # the most urgent first
 
     def __init__(self, host: Host | None = None) -> None:
         self.host = host or Host()
@@ -57,7 +54,7 @@ class Page:
         self.dragging = False  # a slider or a figure is being held
         self.unseen: Sequence[str] = ()  # the slots that `lazily` may leave as they are
         self.animating = False  # while true, `on_frame` is called before every display frame
-        self.task: Task | None = None
+        self.jobs = JobQueue(self.job_kinds)
         self.progress = Progress(0)
         self.stale = False  # a job sets this to have its results so far drawn
         self._kept: dict[str, tuple[object, Any]] = {}
@@ -171,12 +168,20 @@ class Page:
     def start(self, job: Job[Result], then: Callable[[Result], object] | None = None) -> None:
         """Run a job between frames, in place of any other, and hand its result to `then`."""
         self.cancel()
-        self.task, self.progress = Task(job, then), Progress(0)
+        self.jobs.put("main", job, then)
+        self.progress = Progress(0)
 
     def cancel(self) -> None:
-        if self.task:
-            self.task.job.close()
-        self.task = None
+        self.jobs.drop(*self.job_kinds)
+
+    @property
+    def task(self) -> Task | None:
+        """The job that runs next, if any."""
+        return self.jobs.first
+
+    def worded(self, error: InputError) -> str:
+        """An error as this page's notice."""
+        return str(error)
 
     def handle(self, event: Event) -> View | None:
         return getattr(self, f"on_{event.action}")(event)

@@ -82,7 +82,7 @@ class Session:
             elif action != "draw":
                 changed = page.handle(self._event(message))
         except InputError as error:
-            page.notice = str(error)
+            page.notice = page.worded(error)
         return self._reply(changed)
 
     def whole_view(self) -> View:
@@ -121,20 +121,18 @@ class Session:
         return event
 
     def _work(self, until: float) -> View | None:
-        page, task = self.page, self.page.task
-        if task is None:
+        page = self.page
+        if not page.jobs:
             return {}
-        try:
-            page.progress = next(task.job)
-            while time.perf_counter() < until:
-                page.progress = next(task.job)
-        except BaseException as end:
-            page.task = None
-            if not isinstance(end, StopIteration):
-                raise
-            if task.then:
-                task.then(end.value)
-            return None
+        while True:
+            # A brief job that cuts in on a long one would only make the bar jump.
+            cuts_in = len(page.jobs) > 1 and page.job_kinds[0] in page.jobs
+            if (progress := page.jobs.step()) is None:
+                return None
+            if not cuts_in:
+                page.progress = progress
+            if time.perf_counter() >= until:
+                break
         if page.stale and until > self._next_redraw:
             return None
         if until < self._next_bar:

@@ -70,15 +70,8 @@ class Exhibit:
 
     def working(self) -> Job[None]:
         """The page's own jobs, as one."""
-        page = self.page
-        while task := page.task:
-            try:
-                progress = next(task.job)
-            except StopIteration as end:
-                page.task = None
-                if task.then:
-                    task.then(end.value)
-            else:
+        while self.page.jobs:
+            if progress := self.page.jobs.step():
                 yield progress
 
     def measure(self, name: str) -> Measure:
