@@ -53,7 +53,14 @@ def worded(text: str | Exception, wording: Wording) -> str:
 
 
 def _joined(parts: tuple[str | Option, ...], wording: Wording) -> str:
-    return "".join(wording(p) if isinstance(p, Option) else worded(p, wording) for p in parts)
+    """Options that stand together are joined so that they can be pasted."""
+    text, between = "", " " if wording is as_flag else ", "
+    for before, part in zip((None, *parts), parts, strict=False):
+        if isinstance(part, Option):
+            text += between * isinstance(before, Option) + wording(part)
+        else:
+            text += worded(part, wording)
+    return text
 
 
 class InputError(ValueError):

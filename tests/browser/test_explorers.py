@@ -122,6 +122,7 @@ def test_sliders_fields_and_code_follow_each_other(visit):
     expect(field).to_have_value("800.5")
     expect(peak).to_have_text("6.77")
     expect(tab.locator("#slot-code")).to_contain_text("kappa = 800.5")
+    field.press("Enter")
     field.fill("-1")
     expect(field).to_have_attribute("aria-invalid", "true")
     expect(tab.locator("#remarks-kappa")).to_contain_text("from 0 to 1,000,000")

@@ -20,7 +20,7 @@ def opacity(selector):
 
 def test_typed_values_end_as_typed(visit):
     tab = visit("mixture3p.html#p_mem=0.6&p_nt=0.3&set_size=3&colours=40,-100")
-    figure = opacity("#slot-distribution figure")
+    figure = opacity("#slot-distribution .surface")
     type_over(tab.locator("[name=p_mem]"), "0.8")
     tab.keyboard.press("Tab")
     until(tab, f"{figure} < 1")

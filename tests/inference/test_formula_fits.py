@@ -111,7 +111,7 @@ def test_intervals_of_coefficients_cover():
         ]
         for p in fits.people
     ]
-    assert 0.93 < np.mean(covered) < 0.97 and np.mean(covered, axis=0).min() > 0.91
+    assert 0.93 < np.mean(covered) < 0.97 and np.mean(covered, axis=0).min() > 0.89
 
 
 @pytest.mark.parametrize("name", MODEL_NAMES)

@@ -18,7 +18,7 @@ def test_a_clash_waits_for_its_partner():
     page = Driver("mixture3p", "p_mem=0.6&p_nt=0.3")
     page.keys("p_mem", "0.8")
     assert page.page.state["p_mem"] == 0.6
-    assert "faded results are for p_mem = 0.6" in page.text("outdated")
+    assert "results are still for p_mem = 0.6" in page.text("outdated")
     page.keys("p_nt", "0.1")
     assert (page.page.state["p_mem"], page.page.state["p_nt"]) == (0.8, 0.1)
     assert "p_mem=0.8" in page.fragment and "p_mem = 0.8" in page.text("code")

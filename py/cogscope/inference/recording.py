@@ -79,7 +79,8 @@ def record(model: Model, data: Any, cells: Sequence[CellFit], found: Estimates) 
         if cell.derived.get(model.remainder) == 0 and share not in cell.flags:
             flag(cell, model.remainder, "bound", 0)
         if model.spikes and found.spiked[row]:
-            cell.notes.append(f"{model.spikes.description.capitalize()}, was passed over.")
+            spike = model.spikes.description
+            cell.notes.append(f"{spike[0].upper()}{spike[1:]}, was passed over.")
         cell.notes += notes
 
 

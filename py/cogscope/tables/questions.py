@@ -42,7 +42,7 @@ def _advice(answers: Sequence[Answer]) -> list[str | Option]:
     advice: list[str | Option] = []
     for answer in answers:
         advice.append("\n  If you are sure: " if answer.doubted else "\n  ")
-        advice += [part for option in answer.options for part in (" with ", option)][1:]
+        advice += answer.options
         advice.append(f" ({answer.label})")
     return advice
 

@@ -156,6 +156,8 @@ def _ranked(angles: Angles, stated: Unit | None, direction: str | None) -> list[
     spread = levels(items if targets is None else targets)
     count = len(spread) if targets is not None or len(spread) >= _ENOUGH else 0
     largest = max(map(abs, (low, high) if targets is None else ends(responses - targets)))
+    # Beside signed errors, offsets that are never negative may fill just one side of the wheel.
+    unsigned = bool(targets is None and items.size and low < 0 <= items.min())
     finest = max(span / 300, 0.5 * whole, 1e-6)
 
     def storage(turn: float) -> tuple[float, bool]:
@@ -191,7 +193,8 @@ def _ranked(angles: Angles, stated: Unit | None, direction: str | None) -> list[
         covered = span * count / (count - 1) / turn if count > 1 and span else 1.0
         if count > 1:  # the chance that items from the whole wheel would have this range
             filled = shown * count / (count - 1) / turn
-            cost += min(count * max(abs(math.log(filled)) - 0.02, 0), _UNFILLED)
+            misfit = min(abs(math.log(filled * sides)) for sides in (1, 1 + unsigned))
+            cost += min(count * max(misfit - 0.02, 0), _UNFILLED)
         if unit != stated and count >= 4:
             cost += _UNFILLED * max(math.log2(0.5 / covered), 0)
         # Nobody is always within 3°, and nobody stores radians as whole numbers.

@@ -76,7 +76,13 @@ def _label(name: str, label: Child) -> Html:
 def _remarks(page: Page, name: str, note: Child) -> Html:
     reason = page.refused[name].reason if name in page.refused else page.declined.get(name)
     problem = h("p.problem", reason, role="alert") if reason else None
-    return h("div.remarks", problem, h("div.note", note) if note else None, id=f"remarks-{name}")
+    still = None
+    if in_use := page.outdated().get(name):
+        undo = button("Put it back", "revert", kind="quiet")
+        still = h("p.still", f"The results are still for {in_use}. ", undo)
+    return h(
+        "div.remarks", problem, still, h("div.note", note) if note else None, id=f"remarks-{name}"
+    )
 
 
 def _number(page: Page, parameter: Parameter) -> Html:

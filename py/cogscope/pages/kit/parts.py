@@ -38,9 +38,8 @@ def notice(page: Page) -> Html:
 
 
 def outdated_note(page: Page) -> Html:
-    """While this is on show, the page's results are faded."""
+    """While this is on show, the page's figures are faded and its numbers crossed out."""
     if not (in_use := page.outdated()):
         return Html()
     values = ", ".join(f"{name} = {text or 'nothing'}" for name, text in in_use.items())
-    said = f"Not accepted. The faded results are for {values}."
-    return h("div.notice", h("p", said, role="status"), button("Put it back", "revert"))
+    return h("p.unseen", f"The results are still for {values}.", role="status")
