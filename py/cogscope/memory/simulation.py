@@ -4,12 +4,15 @@ import numpy as np
 
 from cogscope.memory.models.base import Display, Model, Values
 from cogscope.memory.trials import Trials
+from cogscope.modelling.cells import Cells, ranks
+from cogscope.modelling.padded import pad
 from cogscope.numerics.arrays import Array, ArrayLike, distinct
 from cogscope.numerics.circular import TURN, wrap
 from cogscope.numerics.streams import Random, permutation
 
 _PLACES = 13
 _ROWS_AT_ONCE = 200
+_LINE_COST = 100  # in trials
 
 
 def simulate(model: Model, values: Values, set_sizes: ArrayLike, random: Random) -> Trials:
@@ -38,16 +41,30 @@ def simulate(model: Model, values: Values, set_sizes: ArrayLike, random: Random)
 
 def responding(model: Model, values: Values, trials: Trials, random: Random) -> Trials:
     """New responses to the same displays, on the same grid."""
-    errors, sizes = np.empty(trials.size), model.strata(trials)
-    for size in distinct(sizes).tolist():
-        rows = np.flatnonzero(sizes == size)
-        offsets, distances = (
-            np.zeros(size - 1) if items is None else items[rows, : size - 1].T
-            for items in (trials.offsets, trials.distances)
-        )
-        own = {name: value[rows] if np.ndim(value) else value for name, value in values.items()}
-        uniforms = random.random((2, rows.size))
-        errors[rows] = sample_each(model, own, Display(offsets, distances), uniforms)
+    errors, uniforms = np.empty(trials.size), random.random((2, trials.size))
+    # Trials with the same values are laid in lines, which share the costly part of sampling.
+    kinds = np.zeros(trials.size, np.int64)
+    for value in values.values():
+        if np.ndim(value):
+            kinds = ranks(kinds * trials.size + ranks(value))
+    alike = Cells.by_code(kinds)
+    for size, rows, owners, weights in model.by_stratum(trials._replace(weights=None), alike):
+        padding = pad(rows, owners, weights, alike.total, _LINE_COST)
+        for first in range(0, len(padding.rows), _ROWS_AT_ONCE):
+            span = slice(first, first + _ROWS_AT_ONCE)
+            lines = padding.rows[span]
+            offsets, distances = (
+                items[lines, : size - 1].transpose(2, 0, 1)
+                if items is not None and need in model.needs
+                else np.zeros(size - 1)
+                for need, items in (("offsets", trials.offsets), ("distances", trials.distances))
+            )
+            own = {
+                n: value[lines[:, :1]] if np.ndim(value) else value for n, value in values.items()
+            }
+            drawn = model.sample(own, uniforms[:, lines], Display(offsets, distances))
+            real = padding.weights[span] > 0
+            errors[lines[real]] = drawn[real]
     steps = trials.resolution if trials.resolutions is None else trials.resolutions
     # Measured from the real response, since a grid need not pass through the target.
     moves = np.rint((errors - trials.errors) / np.where(steps, steps, 1)) * steps

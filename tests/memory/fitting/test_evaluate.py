@@ -9,6 +9,7 @@ from cogscope.memory import predictions as evaluate
 from cogscope.memory.closest import closest
 from cogscope.memory.models import Display
 from cogscope.numerics.jobs import finish
+from cogscope.numerics.streams import Stream
 from tests.memory.fitting.simulated import TYPICAL, fitted, people
 
 X = np.radians(np.arange(-180, 180, 3.0))
@@ -79,3 +80,45 @@ def test_a_model_is_closest_to_itself(name):
 def test_the_mixture_finds_guesses_in_a_model_that_has_none():
     found = finish(closest(get_model("mixture2p"), weighted_grid("variable_precision")))
     assert found.values["p_mem"] < 0.9
+
+
+@pytest.mark.parametrize("varying", [(), ("mu",), ("first", "last")])
+@every_model
+def test_predictions_follow_a_bias_and_values_that_vary_by_trial(name, varying):
+    model, trials = get_model(name).freeing(["mu"]), people("imm_full", 1, 40)
+    values = TYPICAL[name] | ({"mu": 0.3} if model.biased else {})
+    names = dict(first=model.parameters[0].name, last=[*TYPICAL[name]][-1], mu="mu")
+    for varied in {names[each] for each in varying} & values.keys():
+        values[varied] = values[varied] * np.linspace(0.5, 1, trials.size)
+    each = [
+        ({n: np.broadcast_to(v, trials.size)[row] for n, v in values.items()}, display)
+        for row, display in enumerate(displays(trials))
+    ]
+    mean = np.mean([model.density(own, X, display) for own, display in each], axis=0)
+    assert np.allclose(evaluate.predicted(model, values, trials, X), mean, rtol=2e-3)
+    around = [model.density(own, X + to, shown) for own, shown in each for to in shown.offsets]
+    actual = evaluate.predicted_around_non_targets(model, values, trials, X)
+    assert np.allclose(actual, np.mean(around, axis=0), rtol=0.05 if name == "tcc" else 2e-3)
+    parts = [
+        model.components(own, x, shown) for x, (own, shown) in zip(trials.errors, each, strict=True)
+    ]
+    sources = np.array([[p.target, p.non_targets.sum(), p.guess] for p in parts])
+    actual = evaluate.source_probabilities(model, values, trials)
+    assert np.allclose(actual, sources / sources.sum(axis=1, keepdims=True))
+
+
+@every_model
+def test_simulating_a_design_gives_each_trial_its_own_values_and_display(name):
+    model, trials = (
+        get_model(name).freeing(["mu"]),
+        people("imm_full", 1, 40)._replace(resolution=0),
+    )
+    scale = np.random.default_rng(1).choice([0.5, 0.7, 1], trials.size)
+    values = {n: v * scale for n, v in (TYPICAL[name] | {"mu": 0.3}).items()}
+    values = {p.name: values[p.name] for p in model.parameters}
+    uniforms = Stream(5).random((2, trials.size))
+    wanted = [
+        model.sample({n: v[row] for n, v in values.items()}, uniforms[:, [row]], display)[0]
+        for row, display in enumerate(displays(trials))
+    ]
+    assert np.allclose(model.simulate(values, trials, Stream(5)).errors, wanted, atol=1e-6)
