@@ -1,6 +1,6 @@
 """A figure is data: two axes and a list of marks. Painters turn it into pixels, SVG or a table."""
 
-from cogscope.figures.figure import Figure, Rows
+from cogscope.figures.figure import Figure, Panels, Rows
 from cogscope.figures.marks import (
     Area,
     Handle,
@@ -24,6 +24,7 @@ __all__ = [
     "Heatmap",
     "Line",
     "Mark",
+    "Panels",
     "Points",
     "Rects",
     "Ring",

@@ -1,4 +1,4 @@
-"""The description of one figure."""
+"""The description of one figure, and of several that belong together."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -39,3 +39,28 @@ class Figure(NamedTuple):
             return width, min(self.height, round(width * self.flattest) or self.height)
         width = min(width, self.height / self.aspect)
         return width, width * self.aspect
+
+    def to_svg(self) -> str:
+        """A standalone document."""
+        from cogscope.figures.svg import to_svg  # which is built on this class
+
+        return to_svg(self)
+
+    _repr_svg_ = to_svg
+
+
+class Panels(NamedTuple):
+    """Figures of one size in a grid, under one title and over one legend. None leaves a gap."""
+
+    title: str
+    figures: Sequence[Figure | None]
+    columns: int
+    summary: str
+
+    def to_svg(self) -> str:
+        """A standalone document."""
+        from cogscope.figures.svg import panels_svg  # which is built on this class
+
+        return panels_svg(self)
+
+    _repr_svg_ = to_svg

@@ -1,10 +1,10 @@
 """A report as one HTML file, with no script and nothing to fetch, to mail, archive or print."""
 
 from cogscope import __version__
-from cogscope.figures.figure import Figure
+from cogscope.figures.figure import Figure, Panels
 from cogscope.figures.html import Child, Html, h
 from cogscope.figures.palette import COLOURS, printed
-from cogscope.figures.svg import FONT, to_svg
+from cogscope.figures.svg import FONT, panels_svg, to_svg
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
@@ -45,6 +45,6 @@ def report(title: str, *body: Child) -> str:
     return f"<!doctype html>\n{h('html', head, page, lang='en')}\n"
 
 
-def picture(figure: Figure, width: float | None = None) -> Html:
+def picture(figure: Figure | Panels, width: float | None = None) -> Html:
     """A figure with its title, legend and description. In a job, yield after each one."""
-    return h("figure", to_svg(figure, width))
+    return h("figure", panels_svg(figure) if isinstance(figure, Panels) else to_svg(figure, width))

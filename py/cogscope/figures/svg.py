@@ -3,33 +3,69 @@
 import binascii
 import itertools
 import math
+import textwrap
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from cogscope.figures import legend
 from cogscope.figures.drawing import Operation
-from cogscope.figures.figure import Figure
+from cogscope.figures.figure import Figure, Panels
 from cogscope.figures.html import Html, escape
 from cogscope.figures.layout import LETTER, Layout, lay_out
 from cogscope.figures.palette import printed, themed
 
 Paint = Callable[[str], str]
 Pixels = list[tuple[float, float]]
-FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Noto Sans', sans-serif"
+FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Noto Sans', Arial, sans-serif"
 _CLIPPED = {"line", "area", "rects", "segments"}
-_MARGIN, _ROW, _HEAT_LEVELS = 12, 20, 32
+_MARGIN, _ROW, _HEADING, _HEAT_LEVELS = 12, 20, 15, 32
 
 
 def to_svg(figure: Figure, width: float | None = None) -> Html:
     """A whole SVG document on white paper, with the title and the legend."""
     layout = lay_out(figure, width or figure.width)
-    total_width = max(layout.width, 7.8 * len(figure.title)) + 2 * _MARGIN
+    return _document(
+        figure, _body(layout, printed), layout.width, layout.height, legend.entries(figure)
+    )
+
+
+def panels_svg(panels: Panels) -> Html:
+    """The same for a grid. Its figures share their axes' labels, which are written once."""
+    figures, columns = dict(enumerate(panels.figures)), panels.columns
+    first = next(figure for figure in panels.figures if figure)
+    headings = {n: textwrap.wrap(f.title, int(first.width / 7.5)) for n, f in figures.items() if f}
+    above = _HEADING * max(map(len, headings.values())) + 4
+    parts = [_label((0, 8), printed("muted"), first.y.label, "start", 0, 0, 12.5, False)]
+    entries: dict[str, legend.Entry] = {}
+    for place, lines in headings.items():
+        figure, (row, column) = figures[place] or first, divmod(place, columns)
+        entries |= {entry.name: entry for entry in legend.entries(figure)}
+        x, y = figure.x._replace(label=""), figure.y._replace(label="")
+        layout = lay_out(figure._replace(x=x, y=y), first.width)
+        middle = (layout.x.start + layout.x.stop) / 2
+        heading = "".join(
+            _label((middle, 8), printed("ink"), line, "middle", 0, _HEADING * n, 12.5, True)
+            for n, line in enumerate(lines)
+        )
+        left, top = column * first.width, 26 + row * (first.height + above + 8)
+        body = f'<g transform="translate(0 {above - 4})">{_body(layout, printed)}</g>'
+        parts.append(f'<g transform="translate({left} {top})">{heading}{body}</g>')
+    width, height = columns * first.width, top + first.height + above + 18
+    at = width / 2 + 8, height - 10
+    parts.append(_label(at, printed("muted"), first.x.label, "middle", 0, 0, 12.5, False))
+    return _document(panels, "".join(parts), width, height, entries.values())
+
+
+def _document(
+    figure: Figure | Panels, body: str, width: float, height: float, entries: Iterable[legend.Entry]
+) -> Html:
+    total_width = max(width, 7.8 * len(figure.title)) + 2 * _MARGIN
     top = _MARGIN + 26
-    key, key_height = _legend(figure, total_width, top + layout.height + 6)
-    total_height = top + layout.height + key_height + _MARGIN
+    key, key_height = _legend(entries, total_width, top + height + 6)
+    total_height = top + height + key_height + _MARGIN
     return Html(
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{total_width:.0f}" '
         f'height="{total_height:.0f}" viewBox="0 0 {total_width:.0f} {total_height:.0f}" '
@@ -38,7 +74,7 @@ def to_svg(figure: Figure, width: float | None = None) -> Html:
         '<rect width="100%" height="100%" fill="#ffffff"/>'
         f'<text x="{_MARGIN}" y="{_MARGIN + 12}" font-size="14" font-weight="600" '
         f'fill="{printed("ink")}">{_text(figure.title)}</text>'
-        f'<g transform="translate({_MARGIN} {top})">{_body(layout, printed)}</g>{key}</svg>'
+        f'<g transform="translate({_MARGIN} {top})">{body}</g>{key}</svg>'
     )
 
 
@@ -145,9 +181,9 @@ def _label(at: tuple[float, float], colour: str, *details: Any) -> str:
     )
 
 
-def _legend(figure: Figure, width: float, top: float) -> tuple[str, float]:
+def _legend(entries: Iterable[legend.Entry], width: float, top: float) -> tuple[str, float]:
     parts, x, y = [], float(_MARGIN), top
-    for entry in legend.entries(figure):
+    for entry in entries:
         needed = legend.SAMPLE_WIDTH + 20 + LETTER * len(entry.name)
         if x + needed > width and x > _MARGIN:
             x, y = _MARGIN, y + _ROW

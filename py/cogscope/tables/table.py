@@ -12,6 +12,8 @@ from cogscope.numerics.jobs import Job, Progress, finish
 # What a spreadsheet would run as a formula. A plain signed number is harmless.
 _FORMULA = r"(?![+-]\d+(\.\d+)?\Z)'*\s*[=+\-@]"
 _CELLS_A_STEP = 6000
+_ROWS_SHOWN = 30
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def guard(text: str) -> str:
@@ -60,6 +62,23 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table of {len(self):,} rows: {', '.join(self._columns)}>"
 
+    def _repr_html_(self) -> str:
+        """For a notebook. A long table shows its start and its end."""
+        count, half = len(self), _ROWS_SHOWN // 2
+        spans = [slice(half), slice(-half, None)] if count > _ROWS_SHOWN else [slice(None)]
+        parts = (
+            zip(*(_plain(values[span]) for values in self._columns.values()), strict=True)
+            for span in spans
+        )
+        gap = _html_row("td", "…" * len(self._columns))
+        body = gap.join("".join(_html_row("td", row) for row in part) for part in parts)
+        note = f"<p>{_ROWS_SHOWN} of {count:,} rows</p>" if spans[1:] else ""
+        # These classes stop a notebook from reading text between dollar signs as TeX.
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto"><table><thead>'
+            f"{_html_row('th', self._columns)}</thead><tbody>{body}</tbody></table>{note}</div>"
+        )
+
     def to_csv(self) -> str:
         """Comma-separated text, with numbers unrounded."""
         return finish(self.writing_csv())
@@ -89,6 +108,15 @@ def _cell(value: Any) -> str:
     if isinstance(value, str):
         return guard(value)
     return "" if value is None or value != value else str(value)
+
+
+def _html_row(tag: str, values: Iterable[Any]) -> str:
+    def shown(value: Any) -> str:
+        if value is None or value != value:
+            return ""
+        return f"{value:.6g}" if isinstance(value, float) else str(value).translate(_ESCAPES)
+
+    return f"<tr>{''.join(f'<{tag}>{shown(value)}</{tag}>' for value in values)}</tr>"
 
 
 def _lines(rows: Iterable[Iterable[str]]) -> str:

@@ -87,7 +87,7 @@ def test_the_mixture_finds_guesses_in_a_model_that_has_none():
 def test_predictions_follow_a_bias_and_values_that_vary_by_trial(name, varying):
     model, trials = get_model(name).freeing(["mu"]), people("imm_full", 1, 40)
     values = TYPICAL[name] | ({"mu": 0.3} if model.biased else {})
-    names = dict(first=model.parameters[0].name, last=[*TYPICAL[name]][-1], mu="mu")
+    names = {"first": model.parameters[0].name, "last": [*TYPICAL[name]][-1], "mu": "mu"}
     for varied in {names[each] for each in varying} & values.keys():
         values[varied] = values[varied] * np.linspace(0.5, 1, trials.size)
     each = [
