@@ -12,3 +12,7 @@ def lazy_name(package: str, modules: Mapping[str, str], name: str) -> Any:
     if name not in modules:
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
     return getattr(import_module(f"{package}.{modules[name]}"), name)
+
+
+def __getattr__(name: str) -> Any:
+    return lazy_name(__name__, {"fit": "fitting"}, name)

@@ -13,7 +13,7 @@ from cogscope.errors import InputError, as_flag, worded
 COMMANDS = {
     "build": "Write the whole site to a folder.",
     "serve": "Build the site if needed, and serve it on this computer.",
-    "fit": "Fit a colour-wheel model to trials, and print the estimates as CSV.",
+    "fit": "Fit a model to trials, and print the estimates as CSV.",
     "plinko": "Analyse a class's Plinko results.",
     "lesson": "Check a lesson's Markdown file, and print its answers.",
 }

@@ -8,9 +8,9 @@ import zipfile
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from saved_files import FILES
 
 from cogscope.memory import fit
-from cogscope.memory.analysis.exports import FILES
 from tests.browser.tab import PHONE, WIDE, downloaded, idle, place
 from tests.memory.reading.studies import saved, scaled, study, task_file
 from tests.memory.reading.test_formats import FILES as SAVED

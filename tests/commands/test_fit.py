@@ -7,11 +7,11 @@ import sys
 
 import pandas as pd
 import pytest
+from saved_files import FILES
 
 from cogscope.cli import main
 from cogscope.errors import InputError
 from cogscope.memory import fit
-from cogscope.memory.analysis.exports import FILES
 from cogscope.tables.limits import MAX_ROWS
 from cogscope.tables.ownership import RECORD
 from tests.memory.reading.studies import scaled, study

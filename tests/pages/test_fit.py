@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from saved_files import FILES
 from scipy import stats
 
 from cogscope.cli import main
 from cogscope.memory import MODEL_NAMES, fit
-from cogscope.memory.analysis.exports import FILES
 from cogscope.pages.fit.choices import TABS
 from cogscope.pages.fit.export_pane import command, python
 from tests.driver import Driver

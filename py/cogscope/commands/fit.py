@@ -4,27 +4,49 @@ import argparse
 import io
 import sys
 from pathlib import Path
+from typing import Any
 
 from cogscope.commands.options import add_overwrite_option
 from cogscope.commands.progress import run_job
-from cogscope.errors import InputError, as_flag, worded
-from cogscope.memory.analysis.examples import EXAMPLES, example
-from cogscope.memory.analysis.exports import TABLES
-from cogscope.memory.analysis.folder import checked_writer, saving
-from cogscope.memory.analysis.notes import notes_on_fits
-from cogscope.memory.analysis.plan import CRITERIA, make_plan, parse_setting
-from cogscope.memory.analysis.results import opening
-from cogscope.memory.models import MODEL_NAMES
-from cogscope.memory.reading.options import CODINGS, DIRECTIONS, ROLES, UNITS, ReadOptions, flag
+from cogscope.errors import InputError, Option, as_flag, worded
+from cogscope.fitting import lab_for
+from cogscope.labs import LAB_NAMES, get_lab
+from cogscope.results.analysis import Analysis, Control
+from cogscope.results.exports import named_table, tables_of
+from cogscope.results.folder import checked_writer, saving
+from cogscope.results.notes import notes_on_fits
+from cogscope.results.plan import CRITERIA, make_plan, parse_setting, parse_variants
+from cogscope.results.results import opening
 from cogscope.tables.files import input_files
-from cogscope.tables.options import REPEATS, RUNS
+from cogscope.tables.options import REPEATS, RUNS, TableOptions
+
+_COLUMNS = {"column": ("COL", "column"), "columns": ("COL,COL", "columns, with * for any text")}
+
+
+def _analyses() -> list[Analysis]:
+    return [lab.load(lab.analysis) for lab in map(get_lab, LAB_NAMES)]
+
+
+def _flag(control: Control) -> dict[str, Any]:
+    """argparse's arguments. The lab checks the values, since labs may share an option's name."""
+    if control.kind == "toggle":
+        return {"action": "store_true", "help": control.help}
+    if control.kind in _COLUMNS:
+        placeholder, what = _COLUMNS[control.kind]
+        return {"metavar": placeholder, "help": f"{control.label}: {what}, or none"}
+    meanings = "; ".join(f"{name}: {meaning}" for name, meaning in control.choices.items())
+    placeholder = control.placeholder or "{" + ",".join(control.choices) + "}"
+    return {"metavar": placeholder, "help": (control.help or meanings).replace("%", "%%")}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="*", metavar="FILE", help="CSV, text, xlsx, mat, zip, folder, or - for stdin"
     )
-    parser.add_argument("--example", choices=EXAMPLES, help="use simulated data instead of files")
+    analyses = _analyses()
+    examples = ", ".join(dict.fromkeys(name for each in analyses for name in each.examples))
+    parser.add_argument("--example", metavar="NAME", help=f"simulated data, not files: {examples}")
+    models = [name for lab in map(get_lab, LAB_NAMES) for name in lab.models]
 
     add = parser.add_argument_group("fitting").add_argument
     add(
@@ -32,31 +54,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         action="append",
         metavar="NAME",
-        help=f"{', '.join(MODEL_NAMES)}; several with commas; or all",
+        help=f"{', '.join(models)}; several with commas; or all",
     )
     add(
         "--by",
         metavar="COL,COL",
-        help="every column to split the trials by, or none (default: participant, set_size and "
-        "condition; the slot models and the IMM span set sizes)",
+        help="every column to split the trials by, or none (default: the model's own cells)",
+    )
+    add("--lab", choices=LAB_NAMES, default="", help="whose models all means (default: the first)")
+    add(
+        "--formula",
+        action="append",
+        default=[],
+        help="what a parameter depends on, as in 'a ~ cue * delay', 'a ~ 1' or 'a = 2'; "
+        "may be repeated",
+    )
+    add(
+        "--variant",
+        action="append",
+        default=[],
+        metavar="'LABEL: FORMULA; FORMULA'",
+        help="fit the model once for each variant, and compare them; may be repeated",
     )
     add("--no-intervals", action="store_true", help="leave out the 95%% intervals")
     add("--setting", action="append", default=[], metavar="NAME=VALUE", help="a model's setting")
 
     add = parser.add_argument_group("reading (a column is a name or a number from 1)").add_argument
-    for role, label in ROLES.items():
-        several = role in ("non_targets", "distances")
-        kind = "columns, with * for any text" if several else "column"
-        add(flag(role), metavar="COL,COL" if several else "COL", help=f"{label}: {kind}, or none")
-    add("--unit", choices=UNITS, help="of the angles; 180 marks orientations")
-    add("--wheel", metavar="LENGTH", help="in place of a unit: one turn, in the file's numbers")
-    add("--orientations", action="store_true", help="that wheel stands for 180°, not 360°")
-    add("--direction", choices=DIRECTIONS, help="of the responses, compared with the targets")
-    add("--ring", metavar="LENGTH", help="the distances are places on a ring this long, or none")
-    add("--target-place", metavar="COL", help="the column of the target's place on that ring")
-    codings = "; ".join(f"{name}: {meaning}" for name, meaning in CODINGS.items())
-    add("--non-target-coding", choices=CODINGS, metavar="CODING", help=codings)
-    add("--trust-coding", action="store_true", help="keep a unit or coding that the data doubt")
+    controls = {control.name: control for each in analyses for control in each.controls}
+    for name, control in controls.items():
+        add(as_flag(Option(name)), **_flag(control))
     add(
         "--where",
         action="append",
@@ -81,7 +107,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     output = parser.add_argument_group("output")
     add = output.add_argument
-    add("--table", choices=TABLES, default="estimates", metavar="NAME", help=", ".join(TABLES))
+    tables = dict.fromkeys(name for analysis in analyses for name in tables_of(analysis))
+    add("--table", choices=tables, default="estimates", metavar="NAME", help=", ".join(tables))
     add("--criterion", choices=CRITERIA, default="aic", help="ranks the models (default: aic)")
     add("--out", type=Path, metavar="DIR", help="also write every table, report.html and bmm.R")
     add_overwrite_option(output)
@@ -93,22 +120,33 @@ def run(arguments: argparse.Namespace) -> None:
     settings = dict(map(parse_setting, arguments.setting))
     models = ",".join(arguments.model)
     plan = make_plan(
-        models, arguments.by, not arguments.no_intervals, settings, arguments.criterion
+        lab_for(models, arguments.lab),
+        models,
+        arguments.by,
+        not arguments.no_intervals,
+        settings,
+        arguments.criterion,
+        arguments.formula,
+        parse_variants(arguments.variant),
     )
-    options = ReadOptions.of({k: v for k, v in vars(arguments).items() if k in ReadOptions.names()})
-    # A shell may have opened standard input on one of the folder's files.
-    inputs = input_files("/dev/stdin" if f == "-" else f for f in arguments.files)
-    writer = arguments.out and checked_writer(arguments.out, inputs, arguments.overwrite)
+    analysis, making = plan.analysis, named_table(plan.analysis, arguments.table).making
+    # Another lab's option is passed on too, so that it is refused and not ignored.
+    known = {*TableOptions.names(), *(name for each in _analyses() for name in each.labels)}
+    options = analysis.options.of({k: v for k, v in vars(arguments).items() if k in known and v})
     data = [("standard input", sys.stdin.buffer.read()) if f == "-" else f for f in arguments.files]
 
-    study = run_job(opening(data or example(arguments.example), plan, options))
+    example = None if data else run_job(analysis.example(arguments.example))
+    study = run_job(opening(data or example, plan, options))
+    # A shell may have opened standard input on one of the folder's files.
+    study.inputs = input_files("/dev/stdin" if f == "-" else f for f in arguments.files)
+    writer = arguments.out and checked_writer(arguments.out, study, arguments.overwrite)
     assert study.reading
     _note(study.reading.summary, study.reading.roles, *study.reading.notes)
     run_job(study.fitting())
     _note(*notes_on_fits(study))
     if not any(not cell.problem for fits in study.fits.values() for cell in fits.cells):
         raise InputError("Nothing could be fitted.")
-    table = run_job(TABLES[arguments.table](study))
+    table = run_job(making(study))
     if writer:
         run_job(saving(study, writer))
         _note(f"Wrote the tables, report.html and bmm.R to {arguments.out}.")

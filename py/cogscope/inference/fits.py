@@ -44,6 +44,7 @@ class Fits:
             raise InputError(reason)
         self.model: Any = model  # a lab's own code may use its own models' methods
         self.trials = trials
+        self.label = model.name  # tells it from other fits of the same model
         self.by = model.default_by(trials) if by is None else list(by)
         self.cells = [
             CellFit(key, rows, trial_count(trials, rows)) for key, rows in split(trials, self.by)

@@ -20,7 +20,7 @@ _MODULES = {
     "dsdm": "distributions",
     "rsdm": "distributions",
     "read_trials": "reading.sources",
-    "fit": "analysis.results",
+    "fit": "analysis.fitting",
     "example": "analysis.examples",
 }
 __all__ = list(_MODULES)

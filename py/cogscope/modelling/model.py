@@ -30,6 +30,11 @@ class SpikeRule(NamedTuple):
     description: str
 
 
+class Citation(NamedTuple):
+    short: str  # as it stands in a sentence
+    reference: str  # as it stands in a list of references
+
+
 class Model:
     """A model states its parameters, `observed`, `log_likelihood` and `simulate`.
 
@@ -39,6 +44,8 @@ class Model:
     lab: ClassVar[str]
     name: str
     title: str
+    citation: ClassVar[Citation | None] = None
+    needs: ClassVar[tuple[str, ...]] = ()  # the parts of its lab's data that not all models read
     parameters: tuple[Parameter, ...]  # those that a fit estimates
     starts: tuple[tuple[float, ...], ...]  # for a fit, in the order of `parameters`
     typical: tuple[tuple[float, float], ...]  # ranges that people span, for planning
@@ -158,6 +165,11 @@ class Model:
     @property
     def start(self) -> dict[str, float]:
         return {p.name: self.settings.get(p.name, p.start) for p in self.parameters + self.fixed}
+
+    def is_probability(self, name: str) -> bool:
+        """Of a parameter or a derived quantity."""
+        link = self.links.get(self.follows.get(name, name))
+        return name == self.remainder or (link is not None and link.ends == (0, 1))
 
     def setting(self, values: Values, name: str) -> Any:
         return values[name] if name in values else self.settings[name]

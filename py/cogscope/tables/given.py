@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from cogscope.errors import InputError
 from cogscope.numerics.arrays import Array
-from cogscope.tables.files import Source, Text, pasted
+from cogscope.numerics.jobs import Job
+from cogscope.tables.files import Files, Source, Text, input_files, pasted, read_files
 from cogscope.tables.table import Table
 
 
@@ -56,3 +58,12 @@ def _source(item: Any, name: str) -> Source:
         f"Data cannot be read from a {type(item).__name__}. Give a path, an open file, "
         "a data frame or a dictionary of columns."
     )
+
+
+def reading_given(data: Any) -> Job[tuple[Files, list[Path]]]:
+    """With the files on disk that were read, which no result may replace."""
+    sources = as_sources(data)
+    for source in sources:
+        if not isinstance(source, tuple) and not os.path.exists(source):
+            raise InputError(f"{source} does not exist.")
+    return (yield from read_files(sources)), list(input_files(sources))

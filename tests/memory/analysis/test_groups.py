@@ -11,11 +11,11 @@ from scipy import stats
 from cogscope.figures import Points
 from cogscope.inference import profiles
 from cogscope.memory import fit
-from cogscope.memory.analysis.design import Design, Measure
-from cogscope.memory.charts.across import across_figure
 from cogscope.numerics import newton
 from cogscope.numerics.jobs import finish
 from cogscope.numerics.median import median_interval
+from cogscope.results.charts.across import across_figure
+from cogscope.results.means import Layout, Outcome
 from tests.memory.fitting.simulated import fitted, people
 
 
@@ -44,8 +44,8 @@ def test_group_intervals_cover_though_many_estimates_lie_at_a_limit(name, truth,
     assert np.mean([cell.flags.get(parameter) == "bound" for cell in cells]) > 0.1
     centre = np.median(values) if log else values.mean()
     groups = np.random.default_rng(1).choice(values, (1000, 20))
-    design = Design([{"condition": g, "participant": p} for g in range(1000) for p in range(20)])
-    found = finish(design.averaging(Measure(parameter, groups.ravel(), log, probability=not log)))
+    layout = Layout([{"condition": g, "participant": p} for g in range(1000) for p in range(20)])
+    found = finish(layout.averaging(Outcome(parameter, groups.ravel(), log, probability=not log)))
     covered = np.mean([mean.low <= centre <= mean.high for mean in found])
     assert covered > 0.92 and {mean.people for mean in found} == {20}
 
@@ -112,7 +112,7 @@ def test_a_figure_draws_every_cell(count):
         {"participant": p, "set_size": 4, "condition": c} for p in range(3) for c in range(count)
     ]
     values = np.array([1.0 + key["condition"] for key in keys])
-    figure = finish(across_figure(Design(keys), Measure("x", values), "x"))
+    figure = finish(across_figure(Layout(keys), Outcome("x", values), "x"))
     named = [mark for mark in figure.marks if isinstance(mark, Points) and mark.name]
     assert [float(mark.y[0]) for mark in named] == list(range(1, count + 1))
 

@@ -1,1 +1,1 @@
-"""From trials to what users take away: estimates, comparisons, summaries and exports."""
+"""What the colour wheel adds to `results`: summaries, curves, sentences and examples."""

@@ -2,9 +2,9 @@
 
 from cogscope.figures.wording import listed
 from cogscope.memory.analysis.r_design import RDesign, Terms
-from cogscope.memory.analysis.study import Study
-from cogscope.memory.models import Model
+from cogscope.memory.models import Model, get_model
 from cogscope.numerics.arrays import distinct
+from cogscope.results.study import Study
 from cogscope.tables.table import guard
 
 TRIALS_FILE = "cleaned-trials.csv"
@@ -60,8 +60,8 @@ prior_on <- function(parameter, prior, class = "b", coef = "") {
 def bmm_script(study: Study) -> str:
     trials, design = study.trials, RDesign(study.trials, study.factors)
     has_items = trials.offsets is not None and trials.offsets.size > 0
-    fits = []
-    for model in study.models:
+    fits, models = [], [get_model(v.model.name, **v.model.settings) for v in study.variants]
+    for model in models:
         by = model.default_by(trials) if study.by is None else study.by
         if model.swaps and not has_items:
             fits += ["", f"# In bmm {model.name} needs non-targets, and these trials have none."]
@@ -88,7 +88,7 @@ def bmm_script(study: Study) -> str:
             f'trials${name} <- interaction({columns}, drop = TRUE, sep = "_")',
         ]
     for need, prefix in (("offsets", "offset"), ("distances", "distance")):
-        if has_items and any(need in model.needs for model in study.models):
+        if has_items and any(need in model.needs for model in models):
             lines += [
                 f'{need} <- paste0("{prefix}_", 1:{getattr(trials, need).shape[1]})',
                 f"trials[{need}] <- lapply(saved[{need}], as.numeric)",

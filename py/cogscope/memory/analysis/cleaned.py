@@ -5,21 +5,20 @@ from typing import Any
 import numpy as np
 
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.naming import beside
-from cogscope.memory.analysis.study import Study, usable
 from cogscope.memory.models import Model, Values
 from cogscope.memory.predictions import source_probabilities
+from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
 from cogscope.numerics.jobs import Job, Progress, stage
-from cogscope.tables.table import Table
+from cogscope.results.study import Study, usable
 
 SOURCES = ("target", "swap", "guess")
 _ROWS_A_STEP = 1_000
 
 
-def cleaned_table(study: Study) -> Job[Table]:
+def trial_columns(study: Study) -> Job[dict[str, Any]]:
     """bmm's layout: radians of the full circle, measured from the target."""
     trials = study.trials
     columns: dict[str, Any] = trials.measurements
@@ -29,14 +28,14 @@ def cleaned_table(study: Study) -> Job[Table]:
         shares = yield from stage(_probabilities(fits), *span)
         suffix = f"_{name}" if len(study.fits) > 1 else ""
         columns |= {f"p_{source}{suffix}": shares[:, k] for k, source in enumerate(SOURCES)}
-    if reading := study.reading:
+    if isinstance(reading := study.reading, Reading):
         columns["source_file"] = np.array([p.sheet.name for p in reading.parts], object)[
             reading.files
         ]
         starts = np.cumsum([0, *(len(part.sheet) for part in reading.parts)])
         numbers = np.concatenate([part.sheet.rows for part in reading.parts])
         columns["source_row"] = numbers[starts[reading.files] + reading.indices]
-    return Table(beside({name: trials.columns[name] for name in study.factors}, columns))
+    return columns
 
 
 def _probabilities(fits: Fits) -> Job[Array]:

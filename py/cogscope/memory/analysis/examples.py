@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cogscope.errors import InputError
-from cogscope.memory.analysis.study import SIMULATED
 from cogscope.memory.models import get_model
 from cogscope.memory.simulation import simulate
 from cogscope.memory.trials import Trials
@@ -14,6 +13,7 @@ from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
 from cogscope.numerics.jobs import Job, Progress, finish
 from cogscope.numerics.streams import Stream, normal
+from cogscope.results.analysis import SIMULATED
 from cogscope.tables.files import Text
 from cogscope.tables.table import Table
 

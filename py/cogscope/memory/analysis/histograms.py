@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.study import Study, usable
 from cogscope.memory.predictions import predicted, predicted_around_non_targets
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
 from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.results.study import Study, usable
 
 _HALF = np.linspace(0, 1, 37)
 _HALF = math.pi * (0.35 * _HALF + 0.65 * _HALF**2)  # finest at the peak

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cogscope.figures.tabular import p_text, true_minus
-from cogscope.memory.analysis.design import Design, Measure
-from cogscope.memory.analysis.naming import beside
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN, circular_sd, mean_absolute_error
 from cogscope.numerics.inference import Undefined, one_sample_t
 from cogscope.numerics.jobs import Job, Progress
+from cogscope.results.means import Layout, Outcome
+from cogscope.results.naming import beside
 from cogscope.tables.table import Table
 
 SUMMARIES = {
@@ -24,17 +24,17 @@ SUMMARIES = {
 
 
 class Summaries(NamedTuple):
-    design: Design
+    layout: Layout
     rows: list[Array]  # each cell's trials
-    measures: dict[str, Measure]
+    outcomes: dict[str, Outcome]
 
     @property
     def n(self) -> list[int]:
         return [len(rows) for rows in self.rows]
 
     def table(self) -> Table:
-        columns = {f"{name}_degrees": measure.values for name, measure in self.measures.items()}
-        keys = Table.from_rows(self.design.keys)
+        columns = {f"{name}_degrees": outcome.values for name, outcome in self.outcomes.items()}
+        keys = Table.from_rows(self.layout.keys)
         return Table(beside({name: keys[name] for name in keys.columns}, {"n": self.n} | columns))
 
 
@@ -58,31 +58,33 @@ def summarising(trials: Trials, by: Sequence[str]) -> Job[Summaries]:
         bias = math.atan2(np.sin(errors).sum(), np.cos(errors).sum())
         values[place] = mean_absolute_error(errors), circular_sd(errors), bias
     values *= trials.period / TURN
-    measures = {name: Measure(name, values[:, place]) for place, name in enumerate(SUMMARIES)}
-    return Summaries(Design([key for key, _ in cells]), [rows for _, rows in cells], measures)
+    outcomes = {name: Outcome(name, values[:, place]) for place, name in enumerate(SUMMARIES)}
+    return Summaries(
+        Layout([key for key, _ in cells], trials.factors), [rows for _, rows in cells], outcomes
+    )
 
 
 def places(summaries: Summaries) -> list[Place]:
-    design, errors = summaries.design, summaries.measures["mean_absolute_error"].values
-    kind = np.unique(design.level * len(design.series) + design.in_series, return_inverse=True)[1]
-    own = np.unique(design.person * len(design.series) + design.in_series, return_inverse=True)[1]
+    layout, errors = summaries.layout, summaries.outcomes["mean_absolute_error"].values
+    kind = np.unique(layout.level * len(layout.series) + layout.in_series, return_inverse=True)[1]
+    own = np.unique(layout.person * len(layout.series) + layout.in_series, return_inverse=True)[1]
 
     def means(codes: Array, values: Array) -> Array:
         return np.bincount(codes, values) / np.bincount(codes)
 
-    above = means(design.person, errors - means(kind, errors)[kind])
-    sizes = np.array([key.get("set_size", 0) for key in design.keys])
+    above = means(layout.person, errors - means(kind, errors)[kind])
+    sizes = np.array([key.get("set_size", 0) for key in layout.keys])
     # Centred within each condition, so that conditions with other set sizes add no slope.
     sizes = sizes - means(own, sizes)[own]
-    spread = np.bincount(design.person, sizes**2)
+    spread = np.bincount(layout.person, sizes**2)
     columns = (
-        np.bincount(design.person, summaries.n).astype(int),
-        means(design.person, errors),
+        np.bincount(layout.person, summaries.n).astype(int),
+        means(layout.person, errors),
         above,
         1 + np.searchsorted(np.sort(above), above - 1e-9),
-        np.bincount(design.person, sizes * errors) / np.where(spread > 0, spread, math.nan),
+        np.bincount(layout.person, sizes * errors) / np.where(spread > 0, spread, math.nan),
     )
-    return [Place(*row) for row in zip(design.people, *(c.tolist() for c in columns), strict=True)]
+    return [Place(*row) for row in zip(layout.people, *(c.tolist() for c in columns), strict=True)]
 
 
 def set_size_effect(people: list[Place]) -> str:

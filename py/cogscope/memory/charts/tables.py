@@ -1,120 +1,22 @@
-"""Results as tables to read, with rounded numbers. Exports keep every digit."""
+"""The errors' summaries as tables to read, with rounded numbers. Exports keep every digit."""
 
 import math
 from collections.abc import Sequence
 
-from cogscope.figures.html import Child, Html, h, join
+from cogscope.figures.html import Html
 from cogscope.figures.tabular import number, table, true_minus
-from cogscope.inference.cell import CellFit
-from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.comparison import Comparison
-from cogscope.memory.analysis.estimates import estimate, quantities
-from cogscope.memory.analysis.naming import spoken
-from cogscope.memory.analysis.plan import CRITERIA
-from cogscope.memory.analysis.study import usable
 from cogscope.memory.analysis.summaries import SUMMARIES, Place, Summaries
-
-FLAGS = {
-    "bound": "at the limit of its range",
-    "unidentified": "the data do not determine it",
-    "rival": "a quite different value fits almost as well",
-    "guessing": "the fit is not significantly better than pure guessing",
-    "not converged": "the search ran out of steps, so the numbers may be wrong",
-}
-
-
-def rounded(value: float, name: str = "") -> str:
-    """Probabilities to two places, and other estimates to three digits."""
-    if name.startswith("p_") or value == 0 or not math.isfinite(value):
-        return number(value)
-    if not 1e-3 <= abs(value) < 1e6:
-        return f"{value:.0e}".replace("e-0", "e−").replace("e+0", "e")
-    return number(value, max(0, 2 - math.floor(math.log10(abs(value)))))
-
-
-def estimates(fits: Fits, cells: Sequence[CellFit]) -> Html:
-    names, keys = quantities(fits), list(fits.cells[0].key)
-    header = [*map(spoken, keys or ["trials"]), "n", *names, "log-likelihood"]
-    rows = [
-        [
-            *(cell.key.values() or ["all"]),
-            f"{cell.n:,}",
-            *(_estimate(cell, name) for name in names),
-            _quality(cell) if usable(cell) else "not fitted" if cell.done else "…",
-        ]
-        for cell in cells
-    ]
-    flags = "; ".join(flag for cell in cells for flag in cell.all_flags)
-    key = [f"{flag.capitalize()}: {meaning}." for flag, meaning in FLAGS.items() if flag in flags]
-    if any(cell.intervals for cell in cells):
-        key.insert(0, "In brackets: the 95% profile-likelihood interval.")
-    caption = f"Estimates of {fits.model.name}"
-    return join(table(caption, header, rows), h("p.note", " ".join(key)) if key else None)
-
-
-def _quality(cell: CellFit) -> Child:
-    return [number(cell.log_likelihood), *([" ", h("em", flag)] for flag in cell.fit_flags)]
-
-
-def _estimate(cell: CellFit, name: str) -> Child:
-    if not usable(cell):
-        return ""
-    value = estimate(cell, name)
-    low, high = cell.intervals.get(name, (math.nan, math.nan))
-    interval = None if math.isnan(low) else f"[{rounded(low, name)}, {rounded(high, name)}]"
-    flag = cell.flags.get(name)
-    return [
-        rounded(value, name),
-        " ",
-        interval and h("small", interval),
-        " ",
-        flag and h("em", flag),
-        [" ", h("em", "interval not converged")] if name in cell.unconverged_intervals else None,
-    ]
-
-
-def summed(comparison: Comparison) -> Html:
-    rows, criterion = sorted(comparison.summed(), key=lambda row: row["rank"]), comparison.criterion
-    labels = dict(zip(comparison.models, comparison.labels, strict=True))
-    header = ["Model", "Parameters", "Log-likelihood", *(f"Δ{name}" for name in CRITERIA.values())]
-    body = [
-        [
-            labels[row["model"]],
-            f"{row['n_parameters']:,}",
-            number(row["log_likelihood"], 1),
-            *(number(row[f"delta_{name}"], 1) for name in CRITERIA),
-            f"{round(row[f'best_{criterion}'], 2):g} of {len(comparison.people)}",
-        ]
-        for row in rows
-    ]
-    caption = f"Summed over the same {rows[0]['n']:,} trials; Δ is the distance from the best"
-    return table(caption, [*header, f"Best by {CRITERIA[criterion]} for"], body)
-
-
-def by_person(comparison: Comparison, people: slice) -> Html:
-    criterion = comparison.criterion
-    differences = comparison.differences(criterion).T[people].tolist()
-    shares = comparison.best(criterion).T[people].tolist()
-    rows = [
-        [person, *map(_distance, values, own)]
-        for person, values, own in zip(comparison.people[people], differences, shares, strict=True)
-    ]
-    caption = f"{CRITERIA[criterion]} above each participant’s best model"
-    return table(caption, ["participant", *comparison.labels], rows)
-
-
-def _distance(difference: float, share: float) -> Child:
-    return h("b", "best" if share == 1 else "tied") if share else number(difference, 1)
+from cogscope.results.naming import spoken
 
 
 def summaries(found: Summaries, cells: Sequence[int]) -> Html:
-    keys = found.design.keys
+    keys = found.layout.keys
     header = [*map(spoken, keys[0] or ["trials"]), "n", *SUMMARIES.values()]
     rows = [
         [
             *(keys[cell].values() or ["all"]),
             f"{len(found.rows[cell]):,}",
-            *(number(measure.values[cell], 1) + "°" for measure in found.measures.values()),
+            *(number(outcome.values[cell], 1) + "°" for outcome in found.outcomes.values()),
         ]
         for cell in cells
     ]

@@ -18,7 +18,12 @@ _CLASSES = {
     "tcc": "tcc.Tcc",
 }
 MODEL_NAMES = tuple(_CLASSES)
-LAB = Lab("memory", "Working memory", {name: f"models.{path}" for name, path in _CLASSES.items()})
+LAB = Lab(
+    "memory",
+    "Working memory",
+    {name: f"models.{path}" for name, path in _CLASSES.items()},
+    "analysis.wheel.ANALYSIS",
+)
 
 __all__ = ["MODEL_NAMES", "Components", "Display", "Model", "Values", "Weights", "get_model"]
 

@@ -100,9 +100,10 @@ class WheelSearch(Search):
 
 
 class Model(core.Model):
+    """Its `needs` are fields of `Trials`: set_sizes, offsets and distances."""
+
     lab = "memory"
     optional: tuple[Parameter, ...] = (MU,)
-    needs: ClassVar[tuple[str, ...]] = ()  # fields of Trials: set_sizes, offsets, distances
     guesses: ClassVar[bool] = True
     spans_set_sizes: ClassVar[bool] = False  # by default one fit covers all set sizes
     noise_parameters: ClassVar[tuple[str, ...]] = ("kappa",)  # those that `log_noise` reads

@@ -17,6 +17,7 @@ from cogscope.memory.models.base import (
 )
 from cogscope.memory.trials import Trials
 from cogscope.modelling import model
+from cogscope.modelling.model import Citation
 from cogscope.modelling.search import SHARE_SCALE, Strata
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import k2sd
@@ -89,6 +90,11 @@ class _Search(WheelSearch):
 
 
 class _Imm(Model):
+    citation = Citation(
+        "Oberauer & Lin, 2017",
+        "Oberauer, K., & Lin, H.-Y. (2017). An interference model of visual working memory. "
+        "Psychological Review, 124(1), 21–59.",
+    )
     fixed = (B,)
     spans_set_sizes = True
     search = _Search

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights
+from cogscope.modelling.model import Citation
 from cogscope.numerics.circular import k2sd
 from cogscope.numerics.links import LOGIT
 from cogscope.numerics.parameter import Parameter
@@ -21,6 +22,11 @@ P_MEM = Parameter(
 class Mixture2p(Model):
     name = "mixture2p"
     title = "Two-parameter mixture"
+    citation = Citation(
+        "Zhang & Luck, 2008",
+        "Zhang, W., & Luck, S. J. (2008). Discrete fixed-resolution representations in visual "
+        "working memory. Nature, 453, 233–235.",
+    )
     parameters = (P_MEM, KAPPA)
     typical = ((0.5, 0.9), (5, 15))
     follows = {"sd_degrees": "kappa", "p_guess": "p_mem"}  # noqa: RUF012

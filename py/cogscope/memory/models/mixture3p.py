@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights
+from cogscope.modelling.model import Citation
 from cogscope.modelling.search import Strata
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import k2sd
@@ -44,6 +45,11 @@ def thetas(values: Values) -> tuple[Array, Array]:
 class Mixture3p(Model):
     name = "mixture3p"
     title = "Three-parameter mixture"
+    citation = Citation(
+        "Bays et al., 2009",
+        "Bays, P. M., Catalao, R. F. G., & Husain, M. (2009). The precision of visual working "
+        "memory is set by allocation of a shared resource. Journal of Vision, 9(10), 7.",
+    )
     parameters = (P_MEM, P_NT, KAPPA)
     typical = ((0.45, 0.75), (0.05, 0.2), (5, 15))
     needs = ("set_sizes", "offsets")

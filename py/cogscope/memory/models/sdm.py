@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cogscope.memory.models.base import KAPPA, Model, Values
+from cogscope.modelling.model import Citation
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.bessel import scaled_bessel
 from cogscope.numerics.circular import TURN, versine
@@ -48,6 +49,11 @@ def _bessel_per_sqrtexp(kappa: Array) -> Array:
 class Sdm(Model):
     name = "sdm"
     title = "Signal discrimination model"
+    citation = Citation(
+        "Oberauer, 2023",
+        "Oberauer, K. (2023). Measurement models for visual working memory: A factorial model "
+        "comparison. Psychological Review, 130(3), 841–852.",
+    )
     parameters = (C, SIGNAL_KAPPA)
     typical = ((2, 6), (2, 6))
     choices = {"parametrization": ("sqrtexp", "bessel")}  # noqa: RUF012

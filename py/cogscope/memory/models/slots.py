@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights, WheelSearch
+from cogscope.memory.models.mixture2p import Mixture2p
 from cogscope.modelling.search import Start
 from cogscope.numerics.circular import k2sd
 from cogscope.numerics.links import LOG
@@ -46,6 +47,7 @@ class SlotSearch(WheelSearch):
 class Slots(Model):
     name = "slots"
     title = "Slots"
+    citation = Mixture2p.citation
     parameters = (K, KAPPA)
     typical = ((1.5, 3.5), (5, 15))
     needs = ("set_sizes",)

@@ -11,6 +11,7 @@ import numpy as np
 
 from cogscope.memory.models.base import Model, Values
 from cogscope.memory.trials import Trials
+from cogscope.modelling.model import Citation
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import TURN, wrap
 from cogscope.numerics.links import LOG
@@ -51,6 +52,11 @@ def similarity(x: ArrayLike, rate: ArrayLike) -> Array:
 class Tcc(Model):
     name = "tcc"
     title = "Target confusability competition"
+    citation = Citation(
+        "Schurgin et al., 2020",
+        "Schurgin, M. W., Wixted, J. T., & Brady, T. F. (2020). Psychophysical scaling reveals a "
+        "unified theory of visual memory strength. Nature Human Behaviour, 4(11), 1156–1172.",
+    )
     parameters = (D,)
     typical = ((1.5, 3.5),)
     fixed = (RATE,)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from cogscope.memory.models.base import KAPPA, Model, Values
+from cogscope.modelling.model import Citation
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.bessel import information, kappa_for_information, scaled_bessel
 from cogscope.numerics.circular import TURN
@@ -34,6 +35,12 @@ def gamma_shape(values: Values) -> Array:
 class VariablePrecision(Model):
     name = "variable_precision"
     title = "Variable precision"
+    citation = Citation(
+        "van den Berg et al., 2012",
+        "van den Berg, R., Shin, H., Chou, W.-C., George, R., & Ma, W. J. (2012). Variability in "
+        "encoding precision accounts for visual short-term memory limitations. Proceedings of the"
+        " National Academy of Sciences, 109(22), 8780–8785.",
+    )
     parameters = (KAPPA._replace(meaning="Precision of memory on an average trial."), TAU)
     guesses = False
     typical = ((5, 15), (5, 25))

@@ -1,9 +1,8 @@
 """Read trials from files, and say how they were read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from cogscope.errors import InputError, Message
@@ -17,7 +16,6 @@ from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, stage
 from cogscope.tables.files import Files, Problem
-from cogscope.tables.groups import group_name
 from cogscope.tables.omissions import Omission
 from cogscope.tables.questions import Question
 from cogscope.tables.selection import selecting
@@ -40,7 +38,6 @@ class Reading(NamedTuple):
     problems: list[Problem]
     remarks: list[str]
     whole: bool  # non-targets and distances were read if the files have them
-    inputs: Sequence[Path] = ()  # the files on disk, which no result may replace
 
     @property
     def columns(self) -> Columns:
@@ -77,10 +74,6 @@ class Reading(NamedTuple):
         """Everything that a user should hear about, beyond the summary."""
         left_out = [Message("Left out: ", problem.message) for problem in self.problems]
         return [*left_out, *map(str, self.omissions), *self.remarks]
-
-    def group_names(self, names: Sequence[str]) -> list[str]:
-        part = self.parts[0]
-        return list(dict.fromkeys(group_name(part.sheet, part.columns, name) for name in names))
 
 
 def reading(

@@ -14,8 +14,6 @@ from cogscope.inference.fits import Fits
 from cogscope.inference.scoring import scoring
 from cogscope.memory.analysis.cleaned import classifying
 from cogscope.memory.analysis.histograms import CURVE
-from cogscope.memory.analysis.naming import cell_name
-from cogscope.memory.analysis.study import Study, usable
 from cogscope.memory.charts.cell import Surface, sources_figure, surveying, within
 from cogscope.memory.charts.errors import around_target
 from cogscope.memory.charts.worked import degrees
@@ -28,6 +26,8 @@ from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import readouts, slot
+from cogscope.results.naming import cell_name
+from cogscope.results.study import Study, usable
 
 _AT_ONCE = 3_000  # trials; a larger cell follows the sliders as a job
 _MOST_CELLS = 3_000

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from cogscope.memory.analysis.examples import EXAMPLES
-from cogscope.memory.analysis.plan import CRITERIA, Plan, make_plan
-from cogscope.memory.models import MODEL_NAMES, get_model
+from cogscope.memory.models import LAB, MODEL_NAMES, get_model
 from cogscope.memory.reading.options import CODINGS, DIRECTIONS, LABELS, ROLES, UNITS, ReadOptions
 from cogscope.pages.kit.fields import Choice, Field, Toggle, Words
+from cogscope.results.plan import CRITERIA, Plan, make_plan
 
 MODELS = {name: get_model(name) for name in MODEL_NAMES}
 TABS = {
@@ -75,7 +75,7 @@ def reading_options(state: Mapping[str, Any], by: list[str] | None) -> ReadOptio
 def chosen_plan(state: Mapping[str, Any], by: list[str] | None) -> Plan:
     names = [name for name in MODELS if state[name]]
     if not names:
-        return Plan([], by, state["intervals"])
+        return Plan(LAB, [], by, state["intervals"])
     settings = {setting: state[setting] for name in names for setting in MODELS[name].settings}
-    plan = make_plan(names, by, state["intervals"], settings, state["criterion"])
+    plan = make_plan(LAB, names, by, state["intervals"], settings, state["criterion"])
     return plan._replace(lenient=True)

@@ -6,7 +6,6 @@ from typing import Any
 
 from cogscope.errors import worded
 from cogscope.figures.html import Child, Html, h
-from cogscope.memory.analysis.study import Study
 from cogscope.memory.analysis.summaries import Summaries, summarising
 from cogscope.memory.reading.options import as_label
 from cogscope.memory.reading.reader import Reading
@@ -28,6 +27,7 @@ from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Field, Toggle
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
+from cogscope.results.study import Study
 from cogscope.tables.files import Files
 from cogscope.tables.questions import Question
 

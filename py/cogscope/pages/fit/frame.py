@@ -8,7 +8,6 @@ from cogscope.figures.thumbnails import shrunk
 from cogscope.figures.wording import listed
 from cogscope.memory.analysis.examples import EXAMPLES
 from cogscope.memory.analysis.histograms import CURVE
-from cogscope.memory.analysis.naming import spoken
 from cogscope.memory.charts.errors import around_target
 from cogscope.memory.predictions import predicted
 from cogscope.memory.simulation import simulate
@@ -21,6 +20,7 @@ from cogscope.pages.fit.desk import Desk
 from cogscope.pages.kit.controls import button, control, file_drop, number_field
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
+from cogscope.results.naming import spoken
 
 _ACCEPT = ".csv,.tsv,.txt,.tab,.dat,.xlsx,.xlsm,.mat,.zip"
 
@@ -75,7 +75,7 @@ def _data(page: Desk) -> Html:
 
 def _plan(page: Desk) -> Html:
     study = page.study
-    ready = bool(study and study.models)
+    ready = bool(study and study.variants)
     busy = "main" in page.lanes.jobs and page.wanted
     finished = bool(study and ready and study.complete)
     settings = {name for model in MODELS if page.state[model] for name in MODELS[model].settings}

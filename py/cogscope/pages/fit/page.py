@@ -8,9 +8,6 @@ from cogscope.errors import InputError, worded
 from cogscope.figures import Figure
 from cogscope.figures.html import h
 from cogscope.memory.analysis.examples import simulating
-from cogscope.memory.analysis.exports import writing, writing_all
-from cogscope.memory.analysis.study import SIMULATED, Study
-from cogscope.memory.charts.tables import FLAGS
 from cogscope.memory.reading.options import ROLES, WHEEL_OPTIONS, as_label
 from cogscope.memory.reading.reader import reading
 from cogscope.numerics.jobs import Job, stage
@@ -36,6 +33,10 @@ from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Words
 from cogscope.pages.kit.page import View
+from cogscope.results.analysis import SIMULATED
+from cogscope.results.charts.tables import FLAGS
+from cogscope.results.exports import writing, writing_all
+from cogscope.results.study import Study
 from cogscope.tables import limits
 from cogscope.tables.files import Files, Source, pasted, read_files
 from cogscope.tables.marks import from_our_task
@@ -244,7 +245,9 @@ class FitPage(ByHand):
                 self._to_reveal, self._unseen_outcome = [STOP, *cause], False
         elif tab not in _BEFORE_A_FIT and not study.fits:
             prompt = h("p", "Choose models, then fit them."), button("Fit", "fit", kind="primary")
-            self.pane = {"pane": "" if self.wanted and study.models else h("div.fit-empty", prompt)}
+            self.pane = {
+                "pane": "" if self.wanted and study.variants else h("div.fit-empty", prompt)
+            }
         elif tab == "hand":
             yield from self.showing_hand(study)
         else:
@@ -329,7 +332,7 @@ class FitPage(ByHand):
             if earlier:
                 self.study.take_over(earlier)
         self.show()
-        if self.study and self.study.models and self.wanted:
+        if self.study and self.study.variants and self.wanted:
             yield from self._fitting(self.study)
 
     def _fitting(self, study: Study) -> Job[None]:

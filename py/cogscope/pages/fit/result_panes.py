@@ -7,22 +7,23 @@ import numpy as np
 from cogscope.figures import Figure
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.comparison import compare
 from cogscope.memory.analysis.histograms import predicting_all
-from cogscope.memory.analysis.methods import MEANS
-from cogscope.memory.analysis.naming import spoken
-from cogscope.memory.analysis.notes import fit_notes
-from cogscope.memory.analysis.study import Study
 from cogscope.memory.analysis.summaries import Place, places, set_size_effect
 from cogscope.memory.charts import tables
-from cogscope.memory.charts.across import summary_figures
 from cogscope.memory.charts.errors import fitted_figures
-from cogscope.memory.charts.models import comparison_figure, parameter_figures
+from cogscope.memory.charts.summaries import summary_figures
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.pages.fit.desk import Desk, bar
 from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
+from cogscope.results.charts import tables as result_tables
+from cogscope.results.charts.models import comparison_figure, parameter_figures
+from cogscope.results.comparison import compare
+from cogscope.results.methods import MEANS
+from cogscope.results.naming import spoken
+from cogscope.results.notes import fit_notes
+from cogscope.results.study import Study
 
 _ALL = ""  # no level is empty: blank cells are given a name
 _MOST_NOTES = 12
@@ -31,12 +32,12 @@ _MOST_NOTES = 12
 def errors_pane(page: Desk, study: Study) -> Job[View]:
     found = yield from page.summaries(study)
     people = places(found)
-    person, chooser = _person(page, found.design.people, "Pick out")
+    person, chooser = _person(page, found.layout.people, "Pick out")
     figures = yield from summary_figures(found, person)
     figures["mean_absolute_error"] = figures["mean_absolute_error"]._replace(height=280)
     own = [place for place in people if person in (None, place.participant)]
     cells = [
-        k for k, key in enumerate(found.design.keys) if person in (None, key.get("participant"))
+        k for k, key in enumerate(found.layout.keys) if person in (None, key.get("participant"))
     ]
     part, pager = page.part_of("places", own)
     cell_part, cell_pager = page.part_of("summaries", cells)
@@ -56,7 +57,7 @@ def errors_pane(page: Desk, study: Study) -> Job[View]:
 
 def _reading_notes(study: Study) -> Child:
     """A class's files open on this pane, so trouble with them must show here too."""
-    reading = study.reading
+    reading: Any = study.reading
     if not reading or not (reading.problems or reading.remarks or not reading.serves_any_model):
         return None
     return h(
@@ -88,7 +89,7 @@ def estimates_pane(page: Desk, study: Study) -> Job[View]:
         bar(model_chooser, person_chooser),
         h("div.fit-panels", panels),
         h("p.note", "Faint lines are participants. ", MEANS) if everyone[1:] else None,
-        tables.estimates(fits, cells[part]),
+        result_tables.estimates(fits, cells[part]),
         pager,
         _notes(fit_notes(fits)),
     )
@@ -99,13 +100,13 @@ def curves_pane(page: Desk, study: Study) -> Job[View]:
     found = yield from page.summaries(study)
     wanted, choosers = {}, []
     for name in study.factors:
-        levels = sorted({key[name] for key in found.design.keys})
+        levels = sorted({key[name] for key in found.layout.keys})
         options = {_ALL: "All"} | {level: str(level) for level in levels}
         start = levels[-1] if name == "set_size" else _ALL
         wanted[name], chooser = page.pick(name, spoken(name).capitalize(), options, start)
         choosers.append(chooser if levels[1:] else None)
     chosen = np.zeros(study.trials.size, bool)
-    for key, rows in zip(found.design.keys, found.rows, strict=True):
+    for key, rows in zip(found.layout.keys, found.rows, strict=True):
         chosen[rows] = all(level in (_ALL, key[name]) for name, level in wanted.items())
     if not chosen.any():
         return {"pane": join(bar(*choosers), h("p.fit-empty", "There are no such trials."))}
@@ -128,7 +129,7 @@ def curves_pane(page: Desk, study: Study) -> Job[View]:
 
 def compare_pane(page: Desk, study: Study) -> Job[View]:
     if len(study.finished) < 2:
-        waiting = len(study.models) > 1
+        waiting = len(study.variants) > 1
         text = "A comparison needs two fitted models."
         more = None if waiting else button("Fit every model", "every_model", "fit", "primary")
         return {"pane": h("div.fit-empty", h("p", text), more)}
@@ -142,9 +143,9 @@ def compare_pane(page: Desk, study: Study) -> Job[View]:
         _unfinished(page, study),
         bar(control(page, "criterion")),
         slot("comparison"),
-        tables.summed(comparison),
+        result_tables.summed(comparison),
         h("p.note", "For one person, a difference under 2 is weak evidence; over 10 it is strong."),
-        [tables.by_person(comparison, part), pager] if comparison.people[1:] else None,
+        [result_tables.by_person(comparison, part), pager] if comparison.people[1:] else None,
         _notes(comparison.notes),
     )
     return {"pane": pane, "comparison": comparison_figure(comparison)}

@@ -9,9 +9,7 @@ import numpy as np
 from cogscope.errors import InputError
 from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.plan import make_plan
-from cogscope.memory.analysis.study import Study
-from cogscope.memory.models import get_model
+from cogscope.memory.models import LAB, get_model
 from cogscope.memory.simulation import simulate
 from cogscope.numerics.jobs import Job, finish
 from cogscope.numerics.parameter import SEED, Parameter
@@ -22,6 +20,8 @@ from cogscope.pages.kit.fields import Choice, Field
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
 from cogscope.pages.lessons.exhibits.base import Exhibit, Measure
+from cogscope.results.plan import make_plan
+from cogscope.results.study import Study
 
 _TRUTH = get_model("mixture3p")
 _LABELS = {"p_mem": "target", "p_nt": "swap", "kappa": "precision"}
@@ -73,7 +73,7 @@ class SimulatedFit(ByHand):
         if not self.study or self._data != self._wanted:
             sizes, random = np.full(state["trials"], state["set_size"]), Stream(state["seed"])
             trials = simulate(_TRUTH, _true_values(state), sizes, random)
-            study = Study(trials, make_plan(state["model"]))
+            study = Study(trials, make_plan(LAB, state["model"]))
             yield from study.fitting()
             self.study, self._data = study, self._wanted
         yield from self.showing_hand(self.study)

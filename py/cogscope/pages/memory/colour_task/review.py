@@ -11,12 +11,7 @@ from cogscope.figures.tabular import number, table
 from cogscope.figures.wording import counted, percent
 from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.design import Design as Layout
-from cogscope.memory.analysis.design import Measure
-from cogscope.memory.analysis.estimates import estimate
 from cogscope.memory.analysis.histograms import CURVE
-from cogscope.memory.analysis.study import usable
-from cogscope.memory.charts.across import across_figure
 from cogscope.memory.charts.cell import SOURCES
 from cogscope.memory.charts.errors import around_target, error_axis
 from cogscope.memory.models import get_model
@@ -30,6 +25,10 @@ from cogscope.pages.kit.fragment import write_fragment
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import readouts
 from cogscope.pages.memory.colour_task.stage import Stage
+from cogscope.results.charts.across import across_figure
+from cogscope.results.estimates import estimate
+from cogscope.results.means import Layout, Outcome
+from cogscope.results.study import usable
 
 FEWEST = 10  # trials at a set size; with fewer, the intervals cannot be trusted
 _NAMES = ("Hit", "Swap", "Guess")
@@ -68,9 +67,9 @@ def reviewing(run_state: RunState) -> Job[Review]:
         f"errors-{size}": figure._replace(title=_items(size), y=tallest, height=190, width=380)
         for size, figure in histograms.items()
     }
-    measure = Measure("error", np.array(errors))
+    outcome = Outcome("error", np.array(errors))
     layout = Layout([cell.key for cell in fits.cells])
-    figure = yield from across_figure(layout, measure, "Your mean error", suffix="°")
+    figure = yield from across_figure(layout, outcome, "Your mean error", suffix="°")
     summary["set-size-effect"] = figure._replace(legend=False, height=230)
     summary["verdict"] = _verdict(fits, errors)
     summary["estimates"] = _estimates(fits)

@@ -6,20 +6,19 @@ import numpy as np
 
 from cogscope.figures import Figure, Mark, Points, Rects, Rows, categories, spanning
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.comparison import Comparison
-from cogscope.memory.analysis.design import Design
-from cogscope.memory.analysis.estimates import measures
-from cogscope.memory.analysis.plan import CRITERIA
-from cogscope.memory.charts.across import across_figure
 from cogscope.numerics.jobs import Job
+from cogscope.results.charts.across import across_figure
+from cogscope.results.comparison import Comparison
+from cogscope.results.estimates import layout_of, outcomes
+from cogscope.results.plan import CRITERIA
 
 
 def parameter_figures(fits: Fits, person: Any = None) -> Job[dict[str, Figure]]:
-    design, figures = Design([cell.key for cell in fits.cells]), {}
-    for measure in measures(fits):
-        suffix = "°" if measure.name.endswith("degrees") else ""
-        figures[measure.name] = yield from across_figure(
-            design, measure, measure.name, person, suffix
+    layout, figures = layout_of(fits), {}
+    for outcome in outcomes(fits):
+        suffix = "°" if outcome.name.endswith("degrees") else ""
+        figures[outcome.name] = yield from across_figure(
+            layout, outcome, outcome.name, person, suffix
         )
     return figures
 

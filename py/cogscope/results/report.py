@@ -1,6 +1,6 @@
 """Everything that was found, as one HTML file."""
 
-import numpy as np
+from collections.abc import Callable, Iterable
 
 from cogscope.errors import worded
 from cogscope.figures import Figure
@@ -8,23 +8,15 @@ from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.report import picture, report
 from cogscope.figures.wording import listed
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.comparison import compare
-from cogscope.memory.analysis.histograms import predicting_all
-from cogscope.memory.analysis.methods import methods_paragraph, references
-from cogscope.memory.analysis.notes import fit_notes
-from cogscope.memory.analysis.study import Study
-from cogscope.memory.analysis.summaries import places, set_size_effect, summarising
-from cogscope.memory.charts import tables
-from cogscope.memory.charts.across import summary_figures
-from cogscope.memory.charts.errors import around_target, fitted_figures
-from cogscope.memory.charts.models import comparison_figure, parameter_figures
-from cogscope.memory.charts.worked import telling_trials, wheel
-from cogscope.memory.reading.options import as_label
-from cogscope.numerics.arrays import distinct
 from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.results.charts import tables
+from cogscope.results.charts.models import comparison_figure, parameter_figures
+from cogscope.results.comparison import compare
+from cogscope.results.methods import methods_paragraph, references
+from cogscope.results.notes import fit_notes
+from cogscope.results.study import Study
 
 _ROWS_A_TABLE = 40
-_MOST_SET_SIZES = 12
 
 
 def writing_report(study: Study) -> Job[str]:
@@ -35,14 +27,19 @@ def writing_report(study: Study) -> Job[str]:
         h("h2", "Methods"),
         h("p", methods_paragraph(study)),
     ]
-    sections = [_reading(study), _summaries(study), _curves(study), _comparison(study)]
+    sections = [
+        _reading(study),
+        *study.analysis.sections(study),
+        _curves(study),
+        _comparison(study),
+    ]
     sections += map(_model, study.fits.values())
     for done, section in enumerate(sections):
         span = done / len(sections), (done + 1) / len(sections)
         body.append((yield from stage(section, *span, "Writing the report")))
     if works := references(study):
         body += [h("h2", "References"), (h("p.note", work) for work in works)]
-    return report("Fits of visual working memory models", body)
+    return report(study.analysis.title, body)
 
 
 def _unconverged(study: Study) -> Child:
@@ -57,7 +54,7 @@ def _unconverged(study: Study) -> Child:
     return h("p.flag", text) if text else None
 
 
-def _pictures(figures: list[Figure]) -> Job[Html]:
+def pictures(figures: Iterable[Figure]) -> Job[Html]:
     drawn = []
     for figure in figures:
         drawn.append(picture(figure))
@@ -69,46 +66,35 @@ def _notes(notes: list[str]) -> Child:
     return h("ul.note", (h("li", note) for note in notes)) if notes else None
 
 
+def in_parts(count: int, part: Callable[[slice], Child]) -> Job[Child]:
+    """A long table as several, so that each has its header in sight."""
+    parts = []
+    for start in range(0, count, _ROWS_A_TABLE):
+        parts.append(part(slice(start, start + _ROWS_A_TABLE)))
+        yield Progress(start / count)
+    return parts
+
+
 def _reading(study: Study) -> Job[Child]:
     if not (reading := study.reading):
         return None
-    worked = wheel(reading, telling_trials(study.trials)[0])
+    figures = study.analysis.reading_figures(reading)
+    notes = [worded(note, study.analysis.as_label) for note in reading.notes]
     return [
         h("h2", "How the data were read"),
         h("p", reading.summary, " ", reading.roles),
-        h("p", worked.summary),
-        _notes([*(worded(note, as_label) for note in reading.notes), *study.passed_over]),
-        (yield from _pictures([worked, around_target(study.trials).figure])),
+        (h("p", figure.summary) for figure in figures[:1]),
+        _notes([*notes, *study.passed_over]),
+        (yield from pictures(figures)),
     ]
 
 
-def _summaries(study: Study) -> Job[Child]:
-    found = yield from summarising(study.trials, study.factors)
-    people = places(found)
-    figures = yield from summary_figures(found)
-    parts = [h("h2", "Errors, without a model"), h("p", set_size_effect(people))]
-    parts.append((yield from _pictures(list(figures.values()))))
-    for start in range(0, len(people) if people[1:] else 0, _ROWS_A_TABLE):
-        parts.append(tables.places(people[start : start + _ROWS_A_TABLE]))
-        yield Progress(1)
-    return parts
-
-
 def _curves(study: Study) -> Job[Child]:
-    if not study.estimated:
-        return None
-    trials = study.trials
-    panels = {"All trials": np.ones(trials.size, bool)}
-    if trials.set_sizes is not None:
-        sizes = distinct(trials.set_sizes)
-        if len(sizes) <= _MOST_SET_SIZES:
-            panels = {f"Set size {size}": trials.set_sizes == size for size in sizes}
-    parts = [h("h2", "Fitted curves")]
-    for title, chosen in panels.items():
-        curves = yield from predicting_all(study, chosen)
-        figures = fitted_figures(trials.select(chosen), curves)
-        parts.append(join(h("h3", title), (yield from _pictures(figures))))
-    return parts
+    parts = []
+    for title, chosen in study.analysis.panels(study.trials).items() if study.estimated else ():
+        if figures := (yield from study.analysis.fit_figures(study, chosen)):
+            parts.append(join(h("h3", title), (yield from pictures(figures))))
+    return [h("h2", "Fitted curves"), parts] if parts else None
 
 
 def _comparison(study: Study) -> Job[Child]:
@@ -118,7 +104,7 @@ def _comparison(study: Study) -> Job[Child]:
     parts = [h("h2", "Model comparison"), _notes(comparison.notes)]
     if comparison.people:
         figures = [comparison_figure(comparison)]
-        parts += [(yield from _pictures(figures)), tables.summed(comparison)]
+        parts += [(yield from pictures(figures)), tables.summed(comparison)]
     for start in range(0, len(comparison.people) if comparison.people[1:] else 0, _ROWS_A_TABLE):
         parts.append(tables.by_person(comparison, slice(start, start + _ROWS_A_TABLE)))
         yield Progress(1)
@@ -128,8 +114,8 @@ def _comparison(study: Study) -> Job[Child]:
 def _model(fits: Fits) -> Job[Child]:
     figures = yield from parameter_figures(fits)
     meanings = (h("li", h("b", p.name), f": {p.meaning}") for p in fits.model.parameters)
-    parts: list[Child] = [h("h2", f"{fits.model.title} ({fits.model.name})"), h("ul", meanings)]
-    parts.append((yield from _pictures(list(figures.values()))))
+    parts: list[Child] = [h("h2", f"{fits.model.title} ({fits.label})"), h("ul", meanings)]
+    parts.append((yield from pictures(figures.values())))
     for start in range(0, len(fits.cells), _ROWS_A_TABLE):
         parts.append(tables.estimates(fits, fits.cells[start : start + _ROWS_A_TABLE]))
         yield Progress(start / len(fits.cells))

@@ -2,9 +2,9 @@
 
 from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.comparison import compare
-from cogscope.memory.analysis.naming import cell_name
-from cogscope.memory.analysis.study import Study
+from cogscope.results.comparison import compare
+from cogscope.results.naming import cell_name
+from cogscope.results.study import Study
 
 _NAMED_CELLS = 4
 
@@ -22,7 +22,7 @@ def fit_notes(fits: Fits) -> list[str]:
             cells.setdefault(note, []).append(cell)
     # A page shows only the first notes, and these must be among them.
     notes = sorted(cells, key=lambda note: "converge" not in note)
-    return [f"{fits.model.name}, {_places(cells[note], fits)}: {note}" for note in notes]
+    return [f"{fits.label}, {_places(cells[note], fits)}: {note}" for note in notes]
 
 
 def _places(cells: list[CellFit], fits: Fits) -> str:

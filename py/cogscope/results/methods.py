@@ -1,48 +1,15 @@
 """A methods paragraph for exactly what was done, and the works that it cites."""
 
+import numpy as np
+
 from cogscope import __version__
 from cogscope.figures.wording import counted, listed
 from cogscope.inference.fits import Fits
-from cogscope.memory.analysis.comparison import compare
-from cogscope.memory.analysis.naming import spoken
-from cogscope.memory.analysis.plan import CRITERIA
-from cogscope.memory.analysis.study import Study, usable
-from cogscope.memory.models.resolution import is_binned
-from cogscope.numerics.arrays import distinct
-
-_WORKS = {
-    "Zhang & Luck, 2008": (
-        ("mixture2p", "slots", "slots_averaging"),
-        "Zhang, W., & Luck, S. J. (2008). Discrete fixed-resolution representations in visual "
-        "working memory. Nature, 453, 233–235.",
-    ),
-    "Bays et al., 2009": (
-        ("mixture3p",),
-        "Bays, P. M., Catalao, R. F. G., & Husain, M. (2009). The precision of visual working "
-        "memory is set by allocation of a shared resource. Journal of Vision, 9(10), 7.",
-    ),
-    "Oberauer & Lin, 2017": (
-        ("imm_abc", "imm_bsc", "imm_full"),
-        "Oberauer, K., & Lin, H.-Y. (2017). An interference model of visual working memory. "
-        "Psychological Review, 124(1), 21–59.",
-    ),
-    "Oberauer, 2023": (
-        ("sdm",),
-        "Oberauer, K. (2023). Measurement models for visual working memory: A factorial model "
-        "comparison. Psychological Review, 130(3), 841–852.",
-    ),
-    "van den Berg et al., 2012": (
-        ("variable_precision",),
-        "van den Berg, R., Shin, H., Chou, W.-C., George, R., & Ma, W. J. (2012). Variability in "
-        "encoding precision accounts for visual short-term memory limitations. Proceedings of the "
-        "National Academy of Sciences, 109(22), 8780–8785.",
-    ),
-    "Schurgin et al., 2020": (
-        ("tcc",),
-        "Schurgin, M. W., Wixted, J. T., & Brady, T. F. (2020). Psychophysical scaling reveals a "
-        "unified theory of visual memory strength. Nature Human Behaviour, 4(11), 1156–1172.",
-    ),
-}
+from cogscope.modelling.cells import PARTICIPANT, split, trial_count
+from cogscope.results.comparison import compare
+from cogscope.results.naming import spoken
+from cogscope.results.plan import CRITERIA
+from cogscope.results.study import Study, usable
 
 
 def methods_paragraph(study: Study) -> str:
@@ -77,12 +44,8 @@ def _several_people(fits: Fits) -> bool:
 def _estimation(study: Study) -> list[str]:
     cells = [cell for fits in study.finished.values() for cell in fits.cells]
     fitted = list(filter(usable, cells))
-    sentences = [
-        f"Parameters were estimated by maximum likelihood with Cogscope {__version__}; a peak with "
-        "an SD under 3° of the full circle that rested on fewer than ten trials was not accepted."
-    ]
-    if any(is_binned(study.trials.resolution_of(cell.rows)) for cell in fitted):
-        sentences.append("Responses on a coarse grid each counted as the whole of their bin.")
+    sentences = [f"Parameters were estimated by maximum likelihood with Cogscope {__version__}."]
+    sentences += study.analysis.estimation_sentences(study)
     if profiled := [n for n, f in study.finished.items() if any(c.intervals for c in f.cells)]:
         which = "" if len(profiled) == len(study.estimated) else f" of {listed(profiled)}"
         sentences.append(f"Intervals for single fits{which} are 95% profile-likelihood intervals.")
@@ -120,38 +83,29 @@ def _comparison(study: Study) -> list[str]:
 
 
 def references(study: Study) -> list[str]:
-    works = [text for models, text in _WORKS.values() if study.estimated.keys() & set(models)]
-    return sorted(works, key=str.casefold)
+    cited = (fits.model.citation for fits in study.estimated.values())
+    return sorted({citation.reference for citation in cited if citation}, key=str.casefold)
 
 
 def _cited(fits: Fits) -> str:
     model = fits.model
-    source = next(short for short, (models, _) in _WORKS.items() if model.name in models)
     settings = [
         f"{n} = {v if isinstance(v, str) else format(v, '.12g')}" for n, v in model.settings.items()
     ]
-    return f"{model.name} ({'; '.join([model.title, *settings, source])})"
+    source = [model.citation.short] if model.citation else []
+    return f"{model.name} ({'; '.join([model.title, *settings, *source])})"
 
 
 def _data(study: Study) -> list[str]:
     trials, reading = study.trials, study.reading
-    text = f"We analysed {trials.size:,} {'simulated ' * study.simulated}trials"
-    if "participant" in trials.groups:
-        people = len(trials.cells(["participant"]))
-        text += f" from {counted(people, 'participant')}"
-    if trials.set_sizes is not None:
-        sizes = distinct(trials.set_sizes)
-        text += f" at set size{'s' * (len(sizes) > 1)} {listed(sizes)}"
-    sentences = [f"{text}."]
-    if reading:
-        sentences.append(reading.interpretation.methods)
-        if reading.omissions:
-            reasons = "; ".join(f"{each.reason}: {each.count:,}" for each in reading.omissions)
-            total = sum(each.count for each in reading.omissions)
-            sentences.append(f"We left out {counted(total, 'row')} ({reasons}).")
-    if trials.period != 360:
-        sentences.append(
-            "Orientations were doubled to fill the circle; errors and SDs are given in the "
-            "original degrees."
-        )
+    count = trial_count(trials, np.arange(trials.size))
+    text = f"We analysed {count:,} {'simulated ' * study.simulated}trials"
+    if PARTICIPANT in trials.columns:
+        text += f" from {counted(len(split(trials, [PARTICIPANT])), 'participant')}"
+    sentences = [f"{text}{study.analysis.design_phrase(trials)}."]
+    sentences += study.analysis.data_sentences(study)
+    if reading and reading.omissions:
+        reasons = "; ".join(f"{each.reason}: {each.count:,}" for each in reading.omissions)
+        total = sum(each.count for each in reading.omissions)
+        sentences.append(f"We left out {counted(total, 'row')} ({reasons}).")
     return sentences

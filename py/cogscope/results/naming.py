@@ -9,9 +9,9 @@ def cell_name(key: Mapping[str, Any]) -> str:
 
 
 def spoken(column: str) -> str:
-    return "set size" if column == "set_size" else column
+    return column.replace("_", " ")
 
 
 def beside(key: Mapping[str, Any], results: Mapping[str, Any]) -> dict[str, Any]:
-    """Grouping columns, then results. A user's column may well be called `n` or `c`."""
+    """Grouping columns, then results. A user's column may well be called `n`."""
     return {f"{k} (group)" if k in results else k: v for k, v in key.items()} | dict(results)

@@ -1,4 +1,4 @@
-"""Cells arranged by participant, set size and condition, and averages over the participants."""
+"""Cells arranged by participant and factor, and averages over the participants."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from cogscope.numerics.jobs import Job, Progress
 from cogscope.numerics.median import median_interval
 
 
-class Measure(NamedTuple):
+class Outcome(NamedTuple):
     """One number for each cell."""
 
     name: str
@@ -38,40 +38,40 @@ class Mean(NamedTuple):
     high: float
 
 
-class Design:
-    """One factor runs `across` a figure, set size if there is one. The others form its series."""
+class Layout:
+    """One factor runs `across` a figure: the first of `preferred`. The others form its series."""
 
-    def __init__(self, keys: Sequence[Mapping[str, Any]]) -> None:
+    def __init__(self, keys: Sequence[Mapping[str, Any]], preferred: Sequence[str] = ()) -> None:
         self.keys = keys
         self.factors = sorted(set(keys[0]) - {"participant"}, key=list(keys[0]).index)
-        self.across = "set_size" if "set_size" in self.factors else next(iter(self.factors), "")
+        self.across = next((n for n in (*preferred, *self.factors) if n in self.factors), "")
         self.others = [name for name in self.factors if name != self.across]
         self.people, self.person = _coded([key.get("participant", "") for key in keys])
         self.levels, self.level = _coded([key.get(self.across, "") for key in keys])
         self.series, self.in_series = _coded([tuple(key[n] for n in self.others) for key in keys])
 
-    def averaging(self, measure: Measure) -> Job[list[Mean]]:
+    def averaging(self, outcome: Outcome) -> Job[list[Mean]]:
         """Averages of everyone who has a value, with 95% intervals."""
         group = self.level.astype(np.int64) * len(self.series) + self.in_series
         order = np.argsort(group, kind="stable")
         means = []
         for cells in np.split(order, np.flatnonzero(np.diff(group[order])) + 1):
             key = {name: self.keys[cells[0]][name] for name in self.factors}
-            present = cells[~np.isnan(measure.values[cells])]
-            means.append(Mean(key, int(cells[0]), len(present), *_average(measure, present)))
+            present = cells[~np.isnan(outcome.values[cells])]
+            means.append(Mean(key, int(cells[0]), len(present), *_average(outcome, present)))
             yield Progress(1, "Averaging")
         return means
 
 
-def _average(measure: Measure, cells: Array) -> tuple[float, float, float]:
-    values = measure.values[cells]
-    if len(values) and measure.log:
-        unknown = None if measure.unidentified is None else measure.unidentified[cells]
+def _average(outcome: Outcome, cells: Array) -> tuple[float, float, float]:
+    values = outcome.values[cells]
+    if len(values) and outcome.log:
+        unknown = None if outcome.unidentified is None else outcome.unidentified[cells]
         return median_interval(values, unknown, (0, math.inf))
     if len(values) < 2 or np.isinf(values).any():
         return float(values.mean()) if len(values) else math.nan, math.nan, math.nan
     ends = np.array(mean_interval(values))
-    mean, low, high = (ends.clip(0, 1) if measure.probability else ends).tolist()
+    mean, low, high = (ends.clip(0, 1) if outcome.probability else ends).tolist()
     return mean, low, high
 
 

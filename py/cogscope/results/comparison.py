@@ -11,9 +11,9 @@ import numpy as np
 
 from cogscope.figures.wording import listed
 from cogscope.inference.cell import CellFit
-from cogscope.memory.analysis.plan import CRITERIA
-from cogscope.memory.analysis.study import Study
 from cogscope.numerics.arrays import Array
+from cogscope.results.plan import CRITERIA
+from cogscope.results.study import Study
 from cogscope.tables.table import Table
 
 # Log-likelihoods closer than this are equal, as far as a search can tell.

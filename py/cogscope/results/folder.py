@@ -1,17 +1,16 @@
 """Saving a study's files in a folder."""
 
-from collections.abc import Collection
 from pathlib import Path
 
-from cogscope.memory.analysis.exports import FILES, writing_all
-from cogscope.memory.analysis.study import Study
 from cogscope.numerics.jobs import Job
+from cogscope.results.exports import files_of, writing_all
+from cogscope.results.study import Study
 from cogscope.tables.writer import Writer
 
 
-def checked_writer(folder: Path, inputs: Collection[Path], overwrite: bool) -> Writer:
-    writer = Writer(folder, "fit", inputs, overwrite)
-    writer.check(FILES)
+def checked_writer(folder: Path, study: Study, overwrite: bool) -> Writer:
+    writer = Writer(folder, "fit", study.inputs, overwrite)
+    writer.check(files_of(study))
     return writer
 
 

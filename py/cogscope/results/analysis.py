@@ -1,0 +1,155 @@
+"""What a lab supplies, so that its data can be fitted by the page, the command and Python."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from cogscope.errors import InputError, Option
+from cogscope.figures import Figure
+from cogscope.figures.html import Child
+from cogscope.numerics.arrays import Array
+from cogscope.numerics.jobs import Job, Progress
+from cogscope.tables.files import Files, Text
+from cogscope.tables.omissions import Omission
+from cogscope.tables.options import TABLE_LABELS, TableOptions
+from cogscope.tables.questions import Question
+from cogscope.tables.table import Table
+
+if TYPE_CHECKING:
+    from cogscope.results.study import Study
+
+SIMULATED = "simulated-"  # how the name of an example's file begins
+
+
+class Control(NamedTuple):
+    """One of the options for reading, as a command's flag and a page's control show it."""
+
+    name: str  # a field of the lab's `options`
+    label: str
+    kind: str  # column, columns, choice, text or toggle
+    help: str = ""
+    choices: Mapping[str, str] = MappingProxyType({})  # each value, and what it means
+    placeholder: str = ""  # stands for a text in the command's help
+
+
+class Example(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def about(self) -> str: ...
+
+
+class NamedTable(NamedTuple):
+    """A table of results: `--table NAME`, and NAME.csv among the saved files."""
+
+    about: str
+    making: Callable[["Study"], Job[Table]]
+    saved: Callable[["Study"], bool] = lambda study: True  # or else given only on request
+
+
+class Reading(Protocol):
+    """Data, and how they were read. Nothing may be fitted while there is a `question`."""
+
+    @property
+    def trials(self) -> Any:
+        """The lab's own kind of `modelling.cells.Data`."""
+
+    @property
+    def question(self) -> Question | None: ...
+    @property
+    def parts(self) -> Sequence[Any]:
+        """Each has a `sheet` and its `columns`, as the sources of a `Selection` have."""
+
+    @property
+    def omissions(self) -> Sequence[Omission]: ...
+    @property
+    def summary(self) -> str: ...
+    @property
+    def roles(self) -> str:
+        """Which column was taken for what."""
+
+    @property
+    def notes(self) -> list[str]: ...
+
+
+class Analysis:
+    """A lab states the first five attributes, `reading` and `trial_columns`. The rest may stay."""
+
+    title: ClassVar[str]  # of the report
+    default_model: ClassVar[str]
+    data: ClassVar[type]  # of trials that have been read already
+    options: ClassVar[type[TableOptions]]
+    controls: ClassVar[tuple[Control, ...]]  # the columns, and what `options` adds
+    examples: ClassVar[Mapping[str, Example]] = {}
+    tables: ClassVar[Mapping[str, NamedTable]] = {}
+    trials_about: ClassVar[str] = "Every trial, as it was fitted"
+    advice: ClassVar[str] = ""  # follows the reason why a model cannot use a file
+
+    def reading(
+        self, files: Files, options: Any, needs: Collection[str], optional: Collection[str]
+    ) -> Job[Reading]:
+        """`needs` are those of the models. Some of the models can do without the `optional`."""
+        raise NotImplementedError
+
+    def trial_columns(self, study: "Study") -> Job[dict[str, Any]]:
+        """The table `cleaned-trials` without its grouping columns, in the layout that bmm reads."""
+        raise NotImplementedError
+
+    def simulating(self, example: str) -> Job[Text]:
+        """One of `examples`, as a file whose name begins with `SIMULATED`."""
+        raise NotImplementedError
+
+    # The methods paragraph.
+
+    def design_phrase(self, trials: Any) -> str:
+        """Ends the sentence "We analysed 960 trials from 8 participants"."""
+        return ""
+
+    def data_sentences(self, study: "Study") -> list[str]:
+        return []
+
+    def estimation_sentences(self, study: "Study") -> list[str]:
+        return []
+
+    # Figures and the report.
+
+    def reading_figures(self, reading: Any) -> list[Figure]:
+        """They show whether the file was read as it was meant."""
+        return []
+
+    def fit_figures(self, study: "Study", chosen: Array) -> Job[list[Figure]]:
+        """The data of the rows in a mask, beside what each finished model predicts for them."""
+        yield Progress(1)
+        return []
+
+    def panels(self, trials: Any) -> dict[str, Array]:
+        """The masks for which the report shows `fit_figures`, by their titles."""
+        return {"All trials": np.ones(trials.size, bool)}
+
+    def sections(self, study: "Study") -> list[Job[Child]]:
+        """Of the report, between the reading and the fits."""
+        return []
+
+    def script(self, study: "Study") -> str:
+        raise NotImplementedError
+
+    # What follows from it.
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return TABLE_LABELS | {control.name: control.label for control in self.controls}
+
+    def as_label(self, option: Option) -> str:
+        """The wording of a page or a report: an option goes by the label of its control."""
+        label = f"“{self.labels.get(option.name, option.name.capitalize())}”"
+        if isinstance(option.value, str):
+            return f"{label} set to {option.value}"
+        return f"{label} ticked" if option.value else label
+
+    def example(self, name: str) -> Job[Text]:
+        if name not in self.examples:
+            known = ", ".join(self.examples) or "none"
+            raise InputError(f"There is no example {name!r}. Examples: {known}.")
+        return self.simulating(name)

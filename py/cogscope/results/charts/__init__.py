@@ -1,0 +1,1 @@
+"""Figures and tables of results, for any lab."""

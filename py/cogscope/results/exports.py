@@ -1,0 +1,82 @@
+"""The tables and files that a study gives, by name."""
+
+from cogscope.errors import InputError
+from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.results.analysis import Analysis, NamedTable
+from cogscope.results.coefficients import coefficients_table
+from cogscope.results.comparison import compare
+from cogscope.results.estimates import estimates_table, means_table
+from cogscope.results.naming import beside
+from cogscope.results.study import Study
+from cogscope.tables.table import Table
+
+REPORT, SCRIPT, TRIALS_FILE = "report.html", "bmm.R", "cleaned-trials.csv"
+
+
+def _summed(study: Study) -> Job[Table]:
+    yield Progress(0, "Comparing the models")
+    return compare(study).summed()
+
+
+def _by_person(study: Study) -> Job[Table]:
+    yield Progress(0, "Comparing the models")
+    return compare(study).by_person()
+
+
+def _trials(study: Study) -> Job[Table]:
+    own = yield from study.analysis.trial_columns(study)
+    return Table(beside({name: study.trials.columns[name] for name in study.columns}, own))
+
+
+_TABLES = {
+    "estimates": NamedTable("One row a fit, with intervals and flags", estimates_table),
+    "coefficients": NamedTable(
+        "Each participant’s coefficients, on the link scale",
+        coefficients_table,
+        lambda study: study.has_formulas,
+    ),
+    "means": NamedTable("Each parameter’s mean or median over participants", means_table),
+    "comparison": NamedTable("AIC, AICc and BIC, summed", _summed),
+    "comparison-by-person": NamedTable("The same for each participant", _by_person),
+}
+
+
+def tables_of(analysis: Analysis) -> dict[str, NamedTable]:
+    trials = NamedTable(analysis.trials_about, _trials)
+    return {**_TABLES, **analysis.tables, TRIALS_FILE.removesuffix(".csv"): trials}
+
+
+def named_table(analysis: Analysis, name: str) -> NamedTable:
+    if name not in (tables := tables_of(analysis)):
+        raise InputError(f"There is no table {name!r}. Tables: {', '.join(tables)}.")
+    return tables[name]
+
+
+def files_of(study: Study) -> dict[str, str]:
+    """What is saved, with a line about each file."""
+    tables = tables_of(study.analysis)
+    return {
+        REPORT: "Methods paragraph, figures and tables, in one file",
+        **{f"{name}.csv": table.about for name, table in tables.items() if table.saved(study)},
+        SCRIPT: f"Hierarchical fit of this design in R; reads {TRIALS_FILE}",
+    }
+
+
+def writing(study: Study, file: str) -> Job[str]:
+    if file == SCRIPT:
+        return study.analysis.script(study)
+    if file == REPORT:
+        from cogscope.results.report import writing_report
+
+        return (yield from writing_report(study))
+    making = named_table(study.analysis, file.removesuffix(".csv")).making
+    table = yield from stage(making(study), 0, 0.5)
+    return (yield from stage(table.writing_csv(), 0.5, 1))
+
+
+def writing_all(study: Study) -> Job[dict[str, str]]:
+    texts, files = {}, files_of(study)
+    for done, file in enumerate(files):
+        span = done / len(files), (done + 1) / len(files)
+        texts[file] = yield from stage(writing(study, file), *span, f"Writing {file}")
+    return texts

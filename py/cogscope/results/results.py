@@ -1,0 +1,105 @@
+"""What `cogscope.fit` does, and what it returns."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cogscope.errors import InputError
+from cogscope.modelling.lab import Lab
+from cogscope.numerics.jobs import Job, Progress, finish, stage
+from cogscope.results.exports import REPORT, SCRIPT, named_table, writing
+from cogscope.results.folder import checked_writer, saving
+from cogscope.results.methods import methods_paragraph
+from cogscope.results.notes import notes_on_fits
+from cogscope.results.plan import Formulas, Models, Plan, Settings, make_plan
+from cogscope.results.study import Study
+from cogscope.tables.given import reading_given
+from cogscope.tables.options import TableOptions
+from cogscope.tables.table import Table
+
+
+class Results(Table):
+    """The table of estimates. Its methods give everything else that follows from the fits."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        estimates = self.table("estimates")
+        super().__init__({name: estimates[name] for name in estimates.columns})
+
+    @property
+    def notes(self) -> list[str]:
+        """Rows and models that were left out, and what the flags mean."""
+        return [
+            *(self.study.reading.notes if self.study.reading else ()),
+            *notes_on_fits(self.study),
+        ]
+
+    def table(self, name: str) -> Table:
+        """estimates, coefficients, means, comparison, cleaned-trials, or another of `--table`."""
+        return finish(named_table(self.study.analysis, name).making(self.study))
+
+    def methods(self) -> str:
+        return methods_paragraph(self.study)
+
+    def report(self) -> str:
+        """A self-contained HTML document."""
+        return finish(writing(self.study, REPORT))
+
+    def bmm_script(self) -> str:
+        """R code that reads the table `cleaned-trials`, saved as cleaned-trials.csv."""
+        return finish(writing(self.study, SCRIPT))
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write every table, the report and the script, as `cogscope fit --out` does."""
+        finish(saving(self.study, checked_writer(Path(folder), self.study, overwrite)))
+
+
+def fit_in(
+    lab: Lab,
+    data: Any,
+    model: Models | None = None,
+    by: str | Sequence[str] | None = None,
+    *,
+    formula: Formulas | None = None,
+    variants: Mapping[str, Formulas] | None = None,
+    intervals: bool = True,
+    settings: Settings | None = None,
+    criterion: str = "aic",
+    progress: Callable[[Progress], object] | None = None,
+    **options: Any,
+) -> Results:
+    """Fit one model, several or "all" by maximum likelihood. A model is a name or an object.
+
+    `data` is a file, folder or zip, a table, or trials that have been read already; the options
+    say how to read it. `by` lists every column to split the trials by, in place of each model's
+    default. `formula` says what parameters depend on, as in "a ~ cue; b ~ 1; c = 2". `variants`
+    maps labels to further formulas, and fits the model once for each. `settings` fixes model
+    settings by name. `criterion` ranks the models: "aic", "aicc" or "bic".
+    """
+    model = lab.load(lab.analysis).default_model if model is None else model
+    plan = make_plan(
+        lab, model, by, intervals, settings or {}, criterion, formula or (), variants or {}
+    )
+    study = finish(opening(data, plan, plan.analysis.options.of(options)), progress)
+    for note in [*(study.reading.notes if study.reading else ()), *study.passed_over]:
+        warnings.warn(note, stacklevel=3)
+    finish(study.fitting(), progress)
+    return Results(study)
+
+
+def opening(data: Any, plan: Plan, options: TableOptions) -> Job[Study]:
+    """For callers who cannot ask: a question about the files is raised."""
+    if isinstance(data, plan.analysis.data):
+        if options.stated:
+            raise InputError("These trials have been read already. Give options to read_trials.")
+        return Study(data, plan)
+    options = replace(options, groups=(*options.groups, *plan.columns))
+    files, inputs = yield from stage(reading_given(data), 0, 0.5)
+    job = plan.analysis.reading(files, options, plan.needs, plan.optional)
+    reading = yield from stage(job, 0.5, 1)
+    if reading.question:
+        raise reading.question
+    return Study(reading, plan, inputs)

@@ -1,0 +1,155 @@
+"""One set of trials, and the models fitted to it."""
+
+from collections.abc import Sequence
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+from cogscope.errors import InputError
+from cogscope.figures.wording import listed
+from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
+from cogscope.inference.formula_fits import fits_for
+from cogscope.modelling.cells import ranks
+from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.results.analysis import SIMULATED, Analysis, Reading
+from cogscope.results.plan import Plan, Variant
+from cogscope.tables.cells import simplify
+from cogscope.tables.groups import group_name
+
+_SHARE_FOR_ESTIMATES = 0.3  # of the time, when intervals follow
+_FEW_LEVELS = 12
+
+
+class Study:
+    """`fits` fills while `fitting` runs, under the variants' labels. All see the same trials."""
+
+    def __init__(self, source: Any, plan: Plan, inputs: Sequence[Path] = ()) -> None:
+        """`source` is a reading or its trials. No result may replace the files in `inputs`."""
+        self.reading: Reading | None = source if hasattr(source, "trials") else None
+        self.trials: Any = self.reading.trials if self.reading else source
+        self.plan, self.inputs = plan, inputs
+        self.by = None if plan.by is None else list(dict.fromkeys(map(self.column, plan.by)))
+        self.fits: dict[str, Fits] = {}
+        self.profiled: set[str] = set()
+        self.passed_over: list[str] = []
+        self.shortfall = ""  # what a copy made by `so_far` lacks
+        self.variants: list[Variant] = []  # with their columns named as the trials name them
+        for variant in plan.variants:
+            reason = variant.model.unsupported(self.trials)
+            if reason is None:
+                self.variants.append(variant.renamed(self.column))
+            elif not plan.lenient:
+                raise InputError(reason, self.analysis.advice if self.reading else "")
+            elif reason not in self.passed_over:
+                self.passed_over.append(reason)
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.plan.analysis
+
+    def column(self, name: str) -> str:
+        """What the trials call a column that a user names by its role or as the file does."""
+        if self.reading:
+            return group_name(self.reading.parts[0].sheet, self.reading.parts[0].columns, name)
+        alike = (own for own in self.trials.columns if simplify(own) == simplify(name))
+        return name if name in self.trials.columns else next(alike, name)
+
+    def variant(self, label: str) -> Variant:
+        return next(variant for variant in self.variants if variant.label == label)
+
+    def take_over(self, earlier: "Study") -> None:
+        """Keep the fits that an earlier study has finished, where nothing about them differs."""
+        same = earlier.trials is self.trials and earlier.by == self.by
+        done = earlier.finished if same else {}
+        if not self.plan.intervals:
+            done = {label: fits for label, fits in done.items() if not _has_intervals(fits)}
+        for variant in self.variants:
+            label = variant.label
+            if label in done and earlier.variant(label).identity == variant.identity:
+                self.fits[label] = done[label]
+        self.profiled = earlier.profiled & self.fits.keys()
+
+    def so_far(self) -> "Study":
+        """The models that are finished by now. Whatever a page saves comes from this."""
+        study = copy(self)
+        study.fits = fits = self.finished
+        study.variants = [variant for variant in self.variants if variant.label in fits]
+        if self.complete:
+            return study
+        intervals = any(map(_has_intervals, fits.values()))
+        study.plan = self.plan._replace(variants=study.variants, intervals=intervals)
+        study.shortfall = "The fit is not complete."
+        if unfinished := [v.label for v in self.variants if v.label not in fits]:
+            study.shortfall += f" Not finished, and so left out: {listed(unfinished)}."
+        if self.plan.intervals and (lacking := [n for n in fits if n not in self.profiled]):
+            study.shortfall += f" Intervals are missing for {listed(lacking)}."
+        return study
+
+    def fitting(self) -> Job[None]:
+        """Every model's estimates, and only then the intervals, which take longer."""
+        share, new = _SHARE_FOR_ESTIMATES if self.plan.intervals else 1, {}
+        # A design that is refused is refused before any time goes into fitting.
+        for label, specification in self.variants:
+            if label not in self.fits:
+                yield Progress(0, f"Fitting {label}")
+                new[label] = yield from stage(fits_for(specification, self.trials, self.by), 0, 0)
+        for place, (label, fits) in enumerate(new.items()):
+            text, start = f"Fitting {label}", share * place / len(new)
+            yield Progress(start, text)
+            self.fits[label], fits.label = fits, label
+            yield from stage(fits.estimating(), start, start + share / len(new), text)
+        self.fits = {label: self.fits[label] for label, _ in self.variants}
+        names = [name for name in self.fits if self.plan.intervals and name not in self.profiled]
+        for place, name in enumerate(names):
+            start, stop = (share + (1 - share) * k / len(names) for k in (place, place + 1))
+            yield from stage(self.fits[name].profiling(), start, stop, f"Intervals for {name}")
+            self.profiled.add(name)
+
+    @property
+    def complete(self) -> bool:
+        wanted = len(self.variants) if self.plan.intervals else 0
+        return len(self.finished) == len(self.variants) and len(self.profiled) >= wanted
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that describe the design or stand in a formula, in the order of the results."""
+        named = [name for variant in self.variants for name in variant.specification.columns]
+        return list(dict.fromkeys([*self.trials.factors, *(self.by or ()), *named]))
+
+    @property
+    def factors(self) -> list[str]:
+        """`columns` without the numbers that have too many values to make cells."""
+        given, columns = [*self.trials.factors, *(self.by or ())], self.trials.columns
+        return [
+            name
+            for name in self.columns
+            if name in given
+            or (name in columns and columns[name].dtype.kind not in "if")
+            or (name in columns and ranks(columns[name]).max() < _FEW_LEVELS)
+        ]
+
+    @property
+    def has_formulas(self) -> bool:
+        return not all(variant.specification.is_default for variant in self.variants)
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.reading and self.reading.parts[0].sheet.name.startswith(SIMULATED))
+
+    @property
+    def finished(self) -> dict[str, Fits]:
+        return {n: fits for n, fits in self.fits.items() if all(c.done for c in fits.cells)}
+
+    @property
+    def estimated(self) -> dict[str, Fits]:
+        """Without the models for which no cell could be fitted."""
+        return {n: fits for n, fits in self.finished.items() if any(map(usable, fits.cells))}
+
+
+def _has_intervals(fits: Fits) -> bool:
+    return any(cell.intervals for cell in fits.cells)
+
+
+def usable(cell: CellFit) -> bool:
+    return cell.done and not cell.problem
