@@ -8,12 +8,12 @@ import zipfile
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from saved_files import FILES
 
 from cogscope.memory import fit
 from tests.browser.tab import PHONE, WIDE, downloaded, idle, place
 from tests.memory.reading.studies import saved, scaled, study, task_file
 from tests.memory.reading.test_formats import FILES as SAVED
+from tests.saved_files import FILES
 
 _PAUSE = 600  # ms between a person's clicks
 FRAME = scaled(study(people=3, trials=60), 360).round()

@@ -7,7 +7,6 @@ import sys
 
 import pandas as pd
 import pytest
-from saved_files import FILES
 
 from cogscope.cli import main
 from cogscope.errors import InputError
@@ -16,6 +15,7 @@ from cogscope.tables.limits import MAX_ROWS
 from cogscope.tables.ownership import RECORD
 from tests.memory.reading.studies import scaled, study
 from tests.project import ROOT
+from tests.saved_files import FILES
 
 FRAME = scaled(study(trials=40), 360).round().assign(delay=[1, 2] * 120)
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from saved_files import FILES
 from scipy import stats
 
 from cogscope.cli import main
@@ -18,6 +17,7 @@ from cogscope.pages.fit.export_pane import command, python
 from tests.driver import Driver
 from tests.memory.reading.studies import relative, saved, scaled, study, task_file
 from tests.project import STORED
+from tests.saved_files import FILES
 
 _LINKS = STORED / "fit-v1-links.txt"
 FRAME = scaled(study(people=3, trials=50), 360).round().assign(delay=[1, 2] * 225)
