@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -35,6 +36,17 @@ class Citation(NamedTuple):
     reference: str  # as it stands in a list of references
 
 
+class BmmModel(NamedTuple):
+    """The same model in the R package bmm."""
+
+    call: str  # on the columns that its lab's script prepares
+    # Where bmm's name for a parameter is not its `linked_name` or its own. "" if bmm lacks it.
+    names: Mapping[str, str] = MappingProxyType({})
+    constants: tuple[str, ...] = ()  # further entries of its formula
+    before: tuple[str, ...] = ()  # comments, and code that the call needs
+    uses: tuple[str, ...] = ()  # the settings that these carry
+
+
 class Model:
     """A model states its parameters, `observed`, `log_likelihood` and `simulate`.
 
@@ -55,6 +67,7 @@ class Model:
     search: ClassVar[type[Search]] = Search
     joint_rule: ClassVar[str] = ""
     remainder: ClassVar[str] = ""  # the derived quantity that the softmax's shares leave
+    derived_labels: ClassVar[Mapping[str, str]] = {}  # a word or two for each derived quantity
     # Derived quantities that depend on one parameter alone, and so take its interval.
     follows: ClassVar[Mapping[str, str]] = {}
     at_ceiling: ClassVar[Mapping[str, str]] = {}  # what an estimate at its upper limit means
@@ -130,6 +143,10 @@ class Model:
         """What a reader should know about any fit to these data."""
         return []
 
+    def bmm_model(self, settings: Values) -> BmmModel | None:
+        """With these values for its `fixed` parameters and `choices`. None if bmm has none."""
+        return None
+
     # What it asks of data.
 
     def unsupported(self, data: Any) -> str | None:
@@ -165,6 +182,12 @@ class Model:
     @property
     def start(self) -> dict[str, float]:
         return {p.name: self.settings.get(p.name, p.start) for p in self.parameters + self.fixed}
+
+    def label(self, name: str) -> str:
+        """A parameter or a derived quantity in words, or else its name."""
+        return ({p.name: p.label for p in self.declared} | dict(self.derived_labels)).get(
+            name
+        ) or name
 
     def is_probability(self, name: str) -> bool:
         """Of a parameter or a derived quantity."""

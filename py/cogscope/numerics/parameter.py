@@ -11,6 +11,14 @@ from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.links import Link
 
 
+class Priors(NamedTuple):
+    """For a hierarchical fit: on the link scale, and as Stan writes them."""
+
+    main: str = "normal(0, 2.5)"  # of an intercept, or of the value of a cell
+    effects: str = "normal(0, 1)"  # of a difference or a slope
+    sd: str = "exponential(1)"  # of the spread between people
+
+
 class Parameter(NamedTuple):
     """`domain` holds every legal value; `slider` is only the typical range."""
 
@@ -26,6 +34,8 @@ class Parameter(NamedTuple):
     link: Link | None = None  # the scale on which it is estimated; by default the domain decides
     fit_bounds: tuple[float, float] | None = None  # where a fit searches, if not the whole domain
     linked_name: str = ""  # bmm's name for it on the link scale, where that is another
+    label: str = ""  # a word or two for readers, as on an axis
+    priors: Priors = Priors()
 
     @property
     def rule(self) -> str:

@@ -24,7 +24,7 @@ from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import TURN, UNIFORM, log_von_mises, versine, wrap
 from cogscope.numerics.jobs import Job
 from cogscope.numerics.links import LOG, TAN_HALF
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 from cogscope.numerics.streams import Random
 
 __all__ = ["KAPPA", "Components", "Display", "Model", "PerItem", "Values", "Weights", "WheelSearch"]
@@ -46,6 +46,8 @@ KAPPA = Parameter(
     log_slider=True,
     link=LOG,
     fit_bounds=(0.01, 10_000),
+    label="Precision",
+    priors=Priors("normal(2, 1)"),
 )
 MU = Parameter(
     "mu",
@@ -55,7 +57,14 @@ MU = Parameter(
     slider=(-1, 1),
     link=TAN_HALF,
     fit_bounds=(-2.8, 2.8),
+    label="Bias",
+    priors=Priors("normal(0, 0.5)", "normal(0, 0.25)", "exponential(4)"),
 )
+# Arguments of bmm's calls, for the columns that the script prepares.
+R_ERROR, R_SET_SIZE = 'resp_error = "error_rad"', 'set_size = "set_size"'
+R_ITEMS = f"{R_ERROR}, nt_features = offsets, {R_SET_SIZE}"
+UNRELEASED = "# This model needs a version of bmm later than 1.4.1."
+MIXTURE_NAMES = {"mu": "mu1"}  # bmm numbers the components of a mixture
 
 
 class Display(NamedTuple):
@@ -111,6 +120,10 @@ class Model(core.Model):
     spikes = SPIKES
     sharpening: ClassVar[tuple[str, ...]] = ("kappa",)
     follows: ClassVar[Mapping[str, str]] = {"sd_degrees": "kappa"}
+    derived_labels: ClassVar[Mapping[str, str]] = {
+        "p_guess": "Guessing",
+        "sd_degrees": "SD of remembered responses",
+    }
     effort = (1, 50)  # of `log_noise`
     mixes = True
 

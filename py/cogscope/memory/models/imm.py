@@ -7,6 +7,8 @@ import numpy as np
 
 from cogscope.memory.models.base import (
     KAPPA,
+    MIXTURE_NAMES,
+    R_ITEMS,
     Display,
     Model,
     PerItem,
@@ -17,12 +19,12 @@ from cogscope.memory.models.base import (
 )
 from cogscope.memory.trials import Trials
 from cogscope.modelling import model
-from cogscope.modelling.model import Citation
+from cogscope.modelling.model import BmmModel, Citation
 from cogscope.modelling.search import SHARE_SCALE, Strata
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import k2sd
 from cogscope.numerics.links import LOG
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 
 C = Parameter(
     "c",
@@ -33,15 +35,24 @@ C = Parameter(
     log_slider=True,
     link=LOG,
     fit_bounds=(0, 1e8),
+    label="Cue activation",
+    priors=Priors("normal(0, 1)"),
 )
-A = C._replace(name="a", meaning="Activation that every item in the display has, wherever it was.")
+A = C._replace(
+    name="a",
+    meaning="Activation that every item in the display has, wherever it was.",
+    label="Activation of any item",
+)
 S = C._replace(
     name="s",
     meaning="How steeply the cue's activation falls with an item's distance from the cued place.",
     fit_bounds=(0, 1000),
+    label="Selectivity",
 )
 B = C._replace(
-    name="b", meaning="Background activation, the source of guesses. A fit holds it at 1."
+    name="b",
+    meaning="Background activation, the source of guesses. A fit holds it at 1.",
+    label="Background activation",
 )
 
 
@@ -90,6 +101,7 @@ class _Search(WheelSearch):
 
 
 class _Imm(Model):
+    version: str
     citation = Citation(
         "Oberauer & Lin, 2017",
         "Oberauer, K., & Lin, H.-Y. (2017). An interference model of visual working memory. "
@@ -130,9 +142,15 @@ class _Imm(Model):
     def derived(self, values: Values) -> dict[str, Any]:
         return {"sd": k2sd(values["kappa"])}
 
+    def bmm_model(self, settings: Values) -> BmmModel:
+        places = ", nt_distances = distances" if "distances" in self.needs else ""
+        call = f'imm({R_ITEMS}{places}, version = "{self.version}")'
+        return BmmModel(call, {**MIXTURE_NAMES, "b": ""})
+
 
 class ImmAbc(_Imm):
     name = "imm_abc"
+    version = "abc"
     title = "Interference model (abc)"
     parameters = (C, A, KAPPA)
     typical = ((2, 8), (0.2, 0.8), (5, 15))
@@ -142,6 +160,7 @@ class ImmAbc(_Imm):
 
 class ImmBsc(_Imm):
     name = "imm_bsc"
+    version = "bsc"
     title = "Interference model (bsc)"
     parameters = (C, S, KAPPA)
     typical = ((2, 8), (1, 3), (5, 15))
@@ -152,6 +171,7 @@ class ImmBsc(_Imm):
 
 class ImmFull(_Imm):
     name = "imm_full"
+    version = "full"
     title = "Interference model (full)"
     parameters = (C, A, S, KAPPA)
     typical = ((2, 8), (0.2, 0.8), (1, 3), (5, 15))

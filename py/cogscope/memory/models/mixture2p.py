@@ -2,11 +2,19 @@
 
 from typing import Any
 
-from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights
-from cogscope.modelling.model import Citation
+from cogscope.memory.models.base import (
+    KAPPA,
+    MIXTURE_NAMES,
+    R_ERROR,
+    Display,
+    Model,
+    Values,
+    Weights,
+)
+from cogscope.modelling.model import BmmModel, Citation
 from cogscope.numerics.circular import k2sd
 from cogscope.numerics.links import LOGIT
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 
 P_MEM = Parameter(
     "p_mem",
@@ -16,6 +24,8 @@ P_MEM = Parameter(
     slider=(0, 1),
     link=LOGIT,
     linked_name="thetat",
+    label="Memory",
+    priors=Priors("logistic(0, 1)", "normal(0, 2.5)"),
 )
 
 
@@ -40,3 +50,6 @@ class Mixture2p(Model):
 
     def derived(self, values: Values) -> dict[str, Any]:
         return {"p_guess": 1 - values["p_mem"], "sd": k2sd(values["kappa"])}
+
+    def bmm_model(self, settings: Values) -> BmmModel:
+        return BmmModel(f"mixture2p({R_ERROR})", MIXTURE_NAMES)

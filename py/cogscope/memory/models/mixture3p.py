@@ -4,13 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights
-from cogscope.modelling.model import Citation
+from cogscope.memory.models.base import (
+    KAPPA,
+    MIXTURE_NAMES,
+    R_ITEMS,
+    Display,
+    Model,
+    Values,
+    Weights,
+)
+from cogscope.modelling.model import BmmModel, Citation
 from cogscope.modelling.search import Strata
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import k2sd
 from cogscope.numerics.links import SOFTMAX
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 
 P_MEM = Parameter(
     "p_mem",
@@ -20,11 +28,14 @@ P_MEM = Parameter(
     slider=(0, 1),
     link=SOFTMAX,
     linked_name="thetat",
+    label="Target responses",
+    priors=Priors("logistic(0, 1)", "normal(0, 2.5)"),
 )
 P_NT = P_MEM._replace(
     name="p_nt",
     meaning="Probability that the response comes from any one of the non-targets.",
     linked_name="thetant",
+    label="Swaps",
 )
 _ROUNDING = 1e-12
 
@@ -72,3 +83,6 @@ class Mixture3p(Model):
 
     def derived(self, values: Values) -> dict[str, Any]:
         return {"p_guess": p_guess(values), "sd": k2sd(values["kappa"])}
+
+    def bmm_model(self, settings: Values) -> BmmModel:
+        return BmmModel(f"mixture3p({R_ITEMS})", MIXTURE_NAMES)

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from cogscope.memory.models.base import KAPPA, Model, Values
-from cogscope.modelling.model import Citation
+from cogscope.memory.models.base import KAPPA, R_ERROR, Model, Values
+from cogscope.modelling.model import BmmModel, Citation
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.bessel import scaled_bessel
 from cogscope.numerics.circular import TURN, versine
 from cogscope.numerics.links import LOG
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 
 C = Parameter(
     "c",
@@ -21,11 +21,14 @@ C = Parameter(
     log_slider=True,
     link=LOG,
     fit_bounds=(1e-4, 1e6),
+    label="Strength",
+    priors=Priors("student_t(5, 2, 0.75)"),
 )
 SIGNAL_KAPPA = KAPPA._replace(
     meaning="Precision of the signal: the higher it is, the fewer nearby values it activates.",
     start=math.exp(1.75),
     slider=(math.exp(-0.5), math.exp(4)),
+    priors=Priors("student_t(5, 1.75, 0.75)"),
 )
 _NODES = 48
 # Beyond the stretch that is summed, the density is within exp(-_REACH) of its floor.
@@ -81,6 +84,9 @@ class Sdm(Model):
 
     def width(self, values: Values, set_size: int) -> Array:
         return 1 / np.sqrt(1 + values["kappa"] * (1 + self.height(values)))
+
+    def bmm_model(self, settings: Values) -> BmmModel:
+        return BmmModel(f"sdm({R_ERROR})")
 
 
 def _area(height: Array, kappa: Array) -> Array:

@@ -6,12 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.memory.models.base import KAPPA, Display, Model, Values, Weights, WheelSearch
+from cogscope.memory.models.base import (
+    KAPPA,
+    MIXTURE_NAMES,
+    R_ERROR,
+    R_SET_SIZE,
+    UNRELEASED,
+    Display,
+    Model,
+    Values,
+    Weights,
+    WheelSearch,
+)
 from cogscope.memory.models.mixture2p import Mixture2p
+from cogscope.modelling.model import BmmModel
 from cogscope.modelling.search import Start
 from cogscope.numerics.circular import k2sd
 from cogscope.numerics.links import LOG
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 
 _NO_CAPACITY = 0.01  # K must be above 0
 K = Parameter(
@@ -24,6 +36,8 @@ K = Parameter(
     above_low=True,
     link=LOG,
     fit_bounds=(_NO_CAPACITY, 30),
+    label="Capacity",
+    priors=Priors("normal(1, 0.5)", "normal(0, 0.3)", "exponential(2)"),
 )
 
 
@@ -47,6 +61,7 @@ class SlotSearch(WheelSearch):
 class Slots(Model):
     name = "slots"
     title = "Slots"
+    version = "slot"  # in bmm
     citation = Mixture2p.citation
     parameters = (K, KAPPA)
     typical = ((1.5, 3.5), (5, 15))
@@ -65,3 +80,7 @@ class Slots(Model):
 
     def derived(self, values: Values) -> dict[str, Any]:
         return {"sd": k2sd(values["kappa"])}
+
+    def bmm_model(self, settings: Values) -> BmmModel:
+        call = f'mixture2p({R_ERROR}, {R_SET_SIZE}, version = "{self.version}")'
+        return BmmModel(call, MIXTURE_NAMES, before=(UNRELEASED,))

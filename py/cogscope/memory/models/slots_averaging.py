@@ -18,6 +18,7 @@ class _Search(SlotSearch):
 class SlotsAveraging(Slots):
     name = "slots_averaging"
     title = "Slots with averaging"
+    version = "slot_averaging"
     parameters = (K, KAPPA._replace(meaning="Precision of an item that is held in one slot."))
     # What adds up over an item's slots: Fisher information as in bmm, or kappa as in mixtur.
     choices = {"averaging": ("information", "kappa")}  # noqa: RUF012

@@ -9,14 +9,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from cogscope.memory.models.base import Model, Values
+from cogscope.memory.models.base import R_ERROR, UNRELEASED, Model, Values
 from cogscope.memory.trials import Trials
-from cogscope.modelling.model import Citation
+from cogscope.modelling.model import BmmModel, Citation
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import TURN, wrap
 from cogscope.numerics.links import LOG
 from cogscope.numerics.normal import log_normal_cdf
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 
 D = Parameter(
     "d",
@@ -27,6 +27,8 @@ D = Parameter(
     log_slider=True,
     link=LOG,
     fit_bounds=(0, 30),
+    label="Strength",
+    priors=Priors("normal(0.5, 1)"),
 )
 RATE = Parameter(
     "rate",
@@ -37,6 +39,8 @@ RATE = Parameter(
     log_slider=True,
     link=LOG,
     fit_bounds=(0.05, 50),
+    label="Fall of similarity",
+    priors=Priors("normal(0.7, 1)"),
 )
 OPTIONS = 360
 _STEP = TURN / OPTIONS
@@ -75,6 +79,11 @@ class Tcc(Model):
     def for_comparison(self, data: Trials) -> tuple[Model, list[str]]:
         """The default rate only stands in for a measured similarity, and a poor one is costly."""
         return self, ["rate ~ 1"]
+
+    def bmm_model(self, settings: Values) -> BmmModel:
+        similarity = f'similarity <- tcc_similarity("laplace", kappa = {settings["rate"]!r})'
+        call = f"tcc({R_ERROR}, similarity = similarity)"
+        return BmmModel(call, {"rate": ""}, before=(UNRELEASED, similarity), uses=("rate",))
 
     def guessing(self) -> dict[str, float]:
         return {"d": 0.0}

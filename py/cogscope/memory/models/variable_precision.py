@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from cogscope.memory.models.base import KAPPA, Model, Values
-from cogscope.modelling.model import Citation
+from cogscope.memory.models.base import KAPPA, MIXTURE_NAMES, R_ERROR, UNRELEASED, Model, Values
+from cogscope.modelling.model import BmmModel, Citation
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.bessel import information, kappa_for_information, scaled_bessel
 from cogscope.numerics.circular import TURN
 from cogscope.numerics.cubics import Cubics
 from cogscope.numerics.links import LOG
-from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.parameter import Parameter, Priors
 
 TAU = Parameter(
     "tau",
@@ -23,6 +23,8 @@ TAU = Parameter(
     log_slider=True,
     link=LOG,
     fit_bounds=(0, 10_000),
+    label="Variability of precision",
+    priors=Priors("normal(0, 1)", "normal(0, 0.5)", "exponential(2)"),
 )
 _NODES = 40
 
@@ -60,6 +62,11 @@ class VariablePrecision(Model):
 
     def width(self, values: Values, set_size: int) -> Array:
         return 1 / np.sqrt(1 + values["kappa"] + values["tau"])
+
+    def bmm_model(self, settings: Values) -> BmmModel:
+        call = f"mixture2p({R_ERROR}, variable_precision = TRUE)"
+        before = UNRELEASED, "# thetat is fixed so high that there is no guessing."
+        return BmmModel(call, MIXTURE_NAMES, ("thetat = 20",), before)
 
 
 def _mean_and_shape(values: Values) -> tuple[Array, Array]:
