@@ -86,6 +86,9 @@ class Analysis:
     tables: ClassVar[Mapping[str, NamedTable]] = {}
     trials_about: ClassVar[str] = "Every trial, as it was fitted"
     advice: ClassVar[str] = ""  # follows the reason why a model cannot use a file
+    r_taken: ClassVar[str] = ""  # matches the names that `r_trials` and bmm use for themselves
+    # A factor of whole numbers that bmm wants as a formula's first term, with no intercept.
+    r_leading: ClassVar[str] = ""
 
     def reading(
         self, files: Files, options: Any, needs: Collection[str], optional: Collection[str]
@@ -132,8 +135,14 @@ class Analysis:
         """Of the report, between the reading and the fits."""
         return []
 
-    def script(self, study: "Study") -> str:
-        raise NotImplementedError
+    # The script for bmm.
+
+    def r_trials(self, study: "Study") -> list[str]:
+        """R code that makes the data frame `trials` from `saved`, which is all text."""
+        return ["trials <- type.convert(saved, as.is = TRUE)"]
+
+    def unsupported_in_bmm(self, model: Any, trials: Any) -> str:
+        return ""
 
     # What follows from it.
 

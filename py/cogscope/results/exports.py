@@ -7,10 +7,11 @@ from cogscope.results.coefficients import coefficients_table
 from cogscope.results.comparison import compare
 from cogscope.results.estimates import estimates_table, means_table
 from cogscope.results.naming import beside
+from cogscope.results.script import TRIALS_FILE, bmm_script
 from cogscope.results.study import Study
 from cogscope.tables.table import Table
 
-REPORT, SCRIPT, TRIALS_FILE = "report.html", "bmm.R", "cleaned-trials.csv"
+REPORT, SCRIPT = "report.html", "bmm.R"
 
 
 def _summed(study: Study) -> Job[Table]:
@@ -64,7 +65,7 @@ def files_of(study: Study) -> dict[str, str]:
 
 def writing(study: Study, file: str) -> Job[str]:
     if file == SCRIPT:
-        return study.analysis.script(study)
+        return bmm_script(study)
     if file == REPORT:
         from cogscope.results.report import writing_report
 

@@ -37,6 +37,13 @@ class Variant(NamedTuple):
         """Equal for variants that give the same fits."""
         return type(self.model), self.model.name, self.model.settings, self.specification.stated
 
+    @property
+    def columns(self) -> list[str]:
+        """With those of the person effects, which only the script uses."""
+        effects = [e for f in self.specification.formulas.values() for e in f.person_effects]
+        named = [name for e in effects for name in (*Formula("", e.terms).columns, e.group)]
+        return list(dict.fromkeys([*self.specification.columns, *named]))
+
     def renamed(self, rename: Callable[[str], str]) -> "Variant":
         """With each column of its formulas under another name."""
         formulas = {n: f.renamed(rename) for n, f in self.specification.formulas.items()}
@@ -68,7 +75,7 @@ class Plan(NamedTuple):
     @property
     def columns(self) -> list[str]:
         """Those that the grouping and the formulas name. The reader must keep them."""
-        named = [name for variant in self.variants for name in variant.specification.columns]
+        named = [name for variant in self.variants for name in variant.columns]
         return list(dict.fromkeys([*(self.by or ()), *named]))
 
 

@@ -114,20 +114,21 @@ class Study:
     @property
     def columns(self) -> list[str]:
         """Those that describe the design or stand in a formula, in the order of the results."""
-        named = [name for variant in self.variants for name in variant.specification.columns]
+        named = [
+            n for variant in self.variants for n in variant.columns if n in self.trials.columns
+        ]
         return list(dict.fromkeys([*self.trials.factors, *(self.by or ()), *named]))
 
     @property
     def factors(self) -> list[str]:
         """`columns` without the numbers that have too many values to make cells."""
         given, columns = [*self.trials.factors, *(self.by or ())], self.trials.columns
-        return [
-            name
-            for name in self.columns
-            if name in given
-            or (name in columns and columns[name].dtype.kind not in "if")
-            or (name in columns and ranks(columns[name]).max() < _FEW_LEVELS)
-        ]
+        fitted = {name for variant in self.variants for name in variant.specification.columns}
+
+        def has_cells(name: str) -> bool:
+            return columns[name].dtype.kind not in "if" or ranks(columns[name]).max() < _FEW_LEVELS
+
+        return [n for n in self.columns if n in given or (n in fitted and has_cells(n))]
 
     @property
     def has_formulas(self) -> bool:

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogscope.memory import Trials, fit
-from cogscope.memory.analysis.r_design import RDesign
+from cogscope.results.r_design import RDesign
 from tests.memory.reading.studies import study
 
 FRAME = study(people=4, sizes=(1, 2, 4), trials=24)
@@ -99,6 +99,6 @@ def test_users_names_are_kept_and_stay_text():
     st.lists(st.text() | st.sampled_from(["kappa", "if", "a b", "a_b", "set size"]), unique=True)
 )
 def test_any_names_become_distinct_and_legal(names):
-    found = list(RDesign(Trials(np.zeros(1)), names).names.values())
+    found = list(RDesign(Trials(np.zeros(1)), names, "kappa").names.values())
     assert len(set(found)) == len(names) and not {"kappa", "if"} & set(found)
     assert all(re.fullmatch(r"[A-Za-z][A-Za-z0-9.]*(_[A-Za-z0-9.]+)*", name) for name in found)

@@ -8,7 +8,6 @@ from cogscope.figures import Figure
 from cogscope.figures.html import Child, h
 from cogscope.figures.wording import listed
 from cogscope.memory.analysis import examples
-from cogscope.memory.analysis.bmm import bmm_script
 from cogscope.memory.analysis.cleaned import trial_columns
 from cogscope.memory.analysis.histograms import predicting_all
 from cogscope.memory.analysis.summaries import places, set_size_effect, summarising
@@ -16,6 +15,7 @@ from cogscope.memory.charts import tables
 from cogscope.memory.charts.errors import around_target, fitted_figures
 from cogscope.memory.charts.summaries import summary_figures
 from cogscope.memory.charts.worked import telling_trials, wheel
+from cogscope.memory.models import Model
 from cogscope.memory.models.resolution import is_binned
 from cogscope.memory.reading.options import CODINGS, DIRECTIONS, LABELS, ROLES, UNITS, ReadOptions
 from cogscope.memory.reading.reader import Reading, reading
@@ -57,6 +57,10 @@ def _errors(study: Study) -> Job[Child]:
         if people[1:]
         else None,
     ]
+
+
+def _has_items(trials: Trials) -> bool:
+    return trials.offsets is not None and trials.offsets.size > 0
 
 
 class WheelAnalysis(Analysis):
@@ -106,6 +110,10 @@ class WheelAnalysis(Analysis):
         "places": NamedTable("Each participant’s rank and set-size slope", _places),
     }
     trials_about = "Every trial, with its chance of being a hit, swap or guess"
+    r_taken = (
+        r"error_rad|(offset|distance)_\d+|thetat|(mu|kappa|theta|LureIdx)\d*|expS|inv_ss|ss_numeric"
+    )
+    r_leading = "set_size"  # bmm fixes the coefficient that is called set_size1
     advice = Message(
         " If a file has them under other names, use ",
         *(Option("set_size"), ", ", Option("non_targets"), " or ", Option("distances"), "."),
@@ -163,8 +171,20 @@ class WheelAnalysis(Analysis):
     def sections(self, study: Study) -> list[Job[Child]]:
         return [_errors(study)]
 
-    def script(self, study: Study) -> str:
-        return bmm_script(study)
+    def r_trials(self, study: Study) -> list[str]:
+        lines = ["trials <- data.frame(error_rad = as.numeric(saved$error_rad))"]
+        for need, prefix in (("offsets", "offset"), ("distances", "distance")):
+            if _has_items(study.trials) and any(need in v.model.needs for v in study.variants):
+                lines += [
+                    f'{need} <- paste0("{prefix}_", 1:{getattr(study.trials, need).shape[1]})',
+                    f"trials[{need}] <- lapply(saved[{need}], as.numeric)",
+                ]
+        return lines
+
+    def unsupported_in_bmm(self, model: Model, trials: Trials) -> str:
+        if model.swaps and not _has_items(trials):
+            return f"In bmm {model.name} needs non-targets, and these trials have none."
+        return ""
 
 
 ANALYSIS = WheelAnalysis()
