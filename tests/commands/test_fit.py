@@ -106,6 +106,7 @@ def test_an_input_is_never_replaced(run, tmp_path):
         paths = os.environ | {"PYTHONPATH": str(ROOT / "py")}
         piped = subprocess.run(command, stdin=file, capture_output=True, env=paths)
         assert b"is one of the inputs" in piped.stderr
+        file.seek(0)
         for data in (cleaned, file):
             with pytest.raises(InputError, match="is one of the inputs"):
                 fit(data, "sdm", intervals=False).save("results", overwrite=True)

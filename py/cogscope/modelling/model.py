@@ -183,6 +183,12 @@ class Model:
     def start(self) -> dict[str, float]:
         return {p.name: self.settings.get(p.name, p.start) for p in self.parameters + self.fixed}
 
+    @property
+    def default_settings(self) -> dict[str, Any]:
+        """Also of those that `freeing` has made parameters."""
+        numbers = {p.name: float(p.start) for p in (*type(self).fixed, *self.fixed)}
+        return numbers | {name: options[0] for name, options in self.choices.items()}
+
     def label(self, name: str) -> str:
         """A parameter or a derived quantity in words, or else its name."""
         return ({p.name: p.label for p in self.declared} | dict(self.derived_labels)).get(

@@ -5,8 +5,10 @@ import numpy as np
 from cogscope import __version__
 from cogscope.figures.wording import counted, listed
 from cogscope.inference.fits import Fits
+from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT, split, trial_count
 from cogscope.results.comparison import compare
+from cogscope.results.formula_text import coding, fitted_as
 from cogscope.results.naming import spoken
 from cogscope.results.plan import CRITERIA
 from cogscope.results.study import Study, usable
@@ -17,11 +19,15 @@ def methods_paragraph(study: Study) -> str:
     if not estimated:
         return " ".join([*sentences, "No model was fitted."])
     groupings: dict[tuple[str, ...], list[str]] = {}
+    with_formulas = [fits for fits in estimated.values() if isinstance(fits, FormulaFits)]
     for fits in estimated.values():
-        groupings.setdefault(tuple(fits.cells[0].key), []).append(_cited(fits))
+        if fits not in with_formulas:
+            groupings.setdefault(tuple(fits.cells[0].key), []).append(_cited(fits))
     for by, models in groupings.items():
         how = f"separately for each {listed(map(spoken, by))}" if by else "to all trials together"
         sentences.append(f"We fitted {listed(models)} {how}.")
+    sentences += [f"We fitted {_cited(fits)} {fitted_as(fits)}." for fits in with_formulas]
+    sentences += dict.fromkeys(sentence for fits in with_formulas for sentence in coding(fits))
     sentences += _estimation(study)
     if any(_several_people(fits) for fits in estimated.values()):
         sentences.append(MEANS)
@@ -51,8 +57,8 @@ def _estimation(study: Study) -> list[str]:
         sentences.append(f"Intervals for single fits{which} are 95% profile-likelihood intervals.")
     counts = {
         "the model was not significantly better than pure guessing (likelihood-ratio test, 5% "
-        "level); any of these with a very wide peak was reported as guessing, with its maximised "
-        "log-likelihood": sum(cell.guessing for cell in fitted),
+        "level); any of these that predicted much the same was reported as guessing, with its "
+        "maximised log-likelihood": sum(cell.guessing for cell in fitted),
         "an estimate lay at a bound, was not identified or had a rival peak": sum(
             bool(cell.flags) for cell in fitted
         ),
@@ -61,7 +67,7 @@ def _estimation(study: Study) -> list[str]:
             bool(cell.unconverged_intervals) for cell in fitted
         ),
     }
-    total = counted(len(fitted), "fit")
+    total = counted(len(fitted), "cell" if study.has_formulas else "fit")
     sentences += [f"In {count:,} of {total} {what}." for what, count in counts.items() if count]
     if failed := len(cells) - len(fitted):
         sentences.append(f"No fit was possible in {failed:,} of {len(cells):,} cases.")
@@ -93,7 +99,8 @@ def _cited(fits: Fits) -> str:
         f"{n} = {v if isinstance(v, str) else format(v, '.12g')}" for n, v in model.settings.items()
     ]
     source = [model.citation.short] if model.citation else []
-    return f"{model.name} ({'; '.join([model.title, *settings, *source])})"
+    cited = f"{model.name} ({'; '.join([model.title, *settings, *source])})"
+    return cited if fits.label == model.name else f"the variant “{fits.label}” of {cited}"
 
 
 def _data(study: Study) -> list[str]:

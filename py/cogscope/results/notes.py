@@ -2,7 +2,9 @@
 
 from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
+from cogscope.inference.formula_fits import FormulaFits
 from cogscope.results.comparison import compare
+from cogscope.results.formula_text import formula_notes
 from cogscope.results.naming import cell_name
 from cogscope.results.study import Study
 
@@ -22,7 +24,8 @@ def fit_notes(fits: Fits) -> list[str]:
             cells.setdefault(note, []).append(cell)
     # A page shows only the first notes, and these must be among them.
     notes = sorted(cells, key=lambda note: "converge" not in note)
-    return [f"{fits.label}, {_places(cells[note], fits)}: {note}" for note in notes]
+    stated = formula_notes(fits) if isinstance(fits, FormulaFits) else []
+    return [*stated, *(f"{fits.label}, {_places(cells[note], fits)}: {note}" for note in notes)]
 
 
 def _places(cells: list[CellFit], fits: Fits) -> str:

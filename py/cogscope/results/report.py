@@ -8,6 +8,7 @@ from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.report import picture, report
 from cogscope.figures.wording import listed
 from cogscope.inference.fits import Fits
+from cogscope.inference.formula_fits import FormulaFits
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.charts import tables
 from cogscope.results.charts.models import comparison_figure, parameter_figures
@@ -113,10 +114,18 @@ def _comparison(study: Study) -> Job[Child]:
 
 def _model(fits: Fits) -> Job[Child]:
     figures = yield from parameter_figures(fits)
-    meanings = (h("li", h("b", p.name), f": {p.meaning}") for p in fits.model.parameters)
+    meanings = (
+        h("li", h("b", p.name), f" ({p.label})" if p.label else None, f": {p.meaning}")
+        for p in fits.model.parameters
+    )
     parts: list[Child] = [h("h2", f"{fits.model.title} ({fits.label})"), h("ul", meanings)]
     parts.append((yield from pictures(figures.values())))
-    for start in range(0, len(fits.cells), _ROWS_A_TABLE):
-        parts.append(tables.estimates(fits, fits.cells[start : start + _ROWS_A_TABLE]))
-        yield Progress(start / len(fits.cells))
+    cells = fits.cells
+    parts.append(
+        (yield from in_parts(len(cells), lambda rows: tables.estimates(fits, cells[rows])))
+    )
+    if isinstance(fits, FormulaFits):
+        people = fits.people
+        job = in_parts(len(people), lambda rows: tables.coefficients(fits, people[rows]))
+        parts.append((yield from job))
     return [parts, _notes(fit_notes(fits))]

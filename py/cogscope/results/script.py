@@ -103,12 +103,12 @@ def _columns(study: Study, design: RDesign) -> list[str]:
 def _fit(
     study: Study, design: RDesign, label: str, specification: Specification, fit: str
 ) -> list[str]:
-    model, plain = specification.model, type(specification.model)()
+    model, defaults = specification.model, specification.model.default_settings
     held = specification.held | {
         name: float(model.links[name].inverse(value))
         for name, value in specification.held_on_link.items()
     }
-    settings = plain.settings | model.settings | {n: held[n] for n in held if n in plain.settings}
+    settings = defaults | model.settings | {n: held[n] for n in held if n in defaults}
     lines = [f"# {_printable(model.title if label == model.name else f'{model.title}: {label}')}"]
     if not (bmm := model.bmm_model(settings)):
         return [*lines, "# bmm has no such model."]
@@ -126,7 +126,7 @@ def _fit(
         return [*lines, "# bmm can estimate none of the parameters that are free here."]
     formulas = [*bmm.constants, *(f"{each.name} ~ {each.terms}" for each in entries)]
     formulas += _constants(specification, names)
-    changed = [n for n, v in settings.items() if v != plain.settings[n] and not names.get(n)]
+    changed = [n for n, v in settings.items() if v != defaults[n] and not names.get(n)]
     priors = [prior for each in entries for prior in _priors(study, model, each)]
     return [
         *lines,
@@ -154,7 +154,7 @@ def _constants(specification: Specification, names: dict[str, str]) -> list[str]
     others = [name for name in shares if name not in held]
     linked = model.to_link(held) | specification.held_on_link
     # A setting that bmm treats as a parameter is a constant there too.
-    defaults = type(model)().settings
+    defaults = model.default_settings
     changed = {n: v for n, v in model.settings.items() if n in model.links and v != defaults[n]}
     lines = []
     for name, exact in (linked | model.to_link(changed)).items():

@@ -7,6 +7,8 @@ from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.tabular import number, table
 from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
+from cogscope.inference.formula_fits import FormulaFits
+from cogscope.inference.person import Coefficient, PersonFit
 from cogscope.results.comparison import Comparison
 from cogscope.results.estimates import estimate, quantities
 from cogscope.results.naming import spoken
@@ -70,6 +72,36 @@ def _estimate(cell: CellFit, name: str, probability: bool) -> Child:
         " ",
         flag and h("em", flag),
         [" ", h("em", "interval not converged")] if name in cell.unconverged_intervals else None,
+    ]
+
+
+def coefficients(fits: FormulaFits, people: Sequence[PersonFit]) -> Html:
+    """Those of the parameters that have a formula."""
+    names = {p.name: p.linked_name or p.name for p in fits.model.parameters}
+    terms = [
+        (name, term)
+        for name in names
+        if name in fits.specification.formulas
+        for term in fits.predictors.of[name].matrix.names
+    ]
+    if not terms:
+        return join()
+    keys, rows = list(fits.people[0].key), []
+    for person in people:
+        own = {(each.parameter, each.term): _coefficient(each) for each in person.coefficients}
+        rows.append([*(person.key.values() or ["all"]), *(own.get(term, "") for term in terms)])
+    header = [*map(spoken, keys or ["trials"]), *(f"{names[n]}: {term}" for n, term in terms)]
+    return table(f"Coefficients of {fits.label}, on the link scale", header, rows)
+
+
+def _coefficient(each: Coefficient) -> Child:
+    ends = None if math.isnan(each.low) else f"[{number(each.low)}, {number(each.high)}]"
+    flags = filter(None, [each.flag, "interval not converged" * (not each.converged)])
+    return [
+        number(each.estimate),
+        " ",
+        ends and h("small", ends),
+        [[" ", h("em", f)] for f in flags],
     ]
 
 

@@ -1,0 +1,55 @@
+"""What a fit with formulas was, in sentences, for the notes, the report and the methods."""
+
+from cogscope.figures.wording import listed
+from cogscope.inference.formula_fits import FormulaFits
+from cogscope.modelling.cells import PARTICIPANT
+from cogscope.modelling.design_matrix import is_factor, levels_of
+from cogscope.modelling.formulas import Variable
+from cogscope.results.naming import spoken
+
+
+def fitted_as(fits: FormulaFits) -> str:
+    """Follows "fitted", and accounts for every parameter."""
+    specification, links = fits.specification, fits.model.links
+    parts = []
+    for formula in specification.stated:
+        link = f" ({links[formula.parameter].name} link)" if formula.value is None else ""
+        parts.append(f"{formula._replace(person_effects=())}{link}")
+    if others := [name for name in specification.estimated if name not in specification.formulas]:
+        columns = fits.predictors.of[others[0]].within.columns
+        cells = f"a value for each {listed(map(spoken, columns))}" if columns else "one value"
+        parts.append(f"{cells} of {listed(others)}")
+    whose = "each participant’s" if PARTICIPANT in fits.by else "all"
+    return f"to {whose} trials at once, with {'; '.join(parts)}"
+
+
+def coding(fits: FormulaFits) -> list[str]:
+    """How the formulas' columns were taken."""
+    data, between, sentences = fits.trials, fits.predictors.between, []
+    formulas = fits.specification.formulas.values()
+    variables = dict.fromkeys(v for formula in formulas for term in formula.terms for v in term)
+    within = [variable for variable in variables if variable.column not in between]
+    factors = [v for v in within if is_factor(v, data.columns, data.factors)]
+    if factors:
+        firsts = [f"{v.column} (first level {_first(fits, v)})" for v in factors]
+        sentences.append(f"Factors, with treatment contrasts: {listed(dict.fromkeys(firsts))}.")
+    if numbers := [variable for variable in within if variable not in factors]:
+        sentences.append(f"Taken as numbers, with slopes: {listed(map(str, numbers))}.")
+    if varying := list(dict.fromkeys(v.column for v in numbers if v.column not in fits.by)):
+        sentences.append(f"A cell’s estimates are those at its mean {listed(varying)}.")
+    if constant := list(dict.fromkeys(v.column for v in variables if v.column in between)):
+        sentences.append(
+            f"Constant within a participant, and so no part of their own fit: {listed(constant)}."
+        )
+    return sentences
+
+
+def _first(fits: FormulaFits, variable: Variable) -> object:
+    return levels_of(fits.trials.columns[variable.column])[0][0]
+
+
+def formula_notes(fits: FormulaFits) -> list[str]:
+    notes = [" ".join([f"{fits.label} was fitted {fitted_as(fits)}.", *coding(fits)])]
+    if any(formula.person_effects for formula in fits.specification.formulas.values()):
+        notes.append(f"{fits.label}: the terms with | play no part here, but bmm.R has them.")
+    return notes
