@@ -13,7 +13,7 @@ LAYERS = [
     {"figures"},
     {"modelling"},
     {"inference"},
-    {"results"},
+    {"results", "planning"},
     {"memory", "plinko"},
     {"labs"},
     {"fitting"},

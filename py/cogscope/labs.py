@@ -34,9 +34,8 @@ def get_lab(name: str) -> Lab:
 
 def lab_with(model: str) -> Lab:
     """A model's name picks its lab."""
-    labs = list(map(get_lab, LAB_NAMES))
-    for lab in labs:
+    for lab in map(get_lab, LAB_NAMES):
         if model in lab.models:
             return lab
-    known = ", ".join(name for lab in labs for name in lab.models)
+    known = ", ".join(name for lab in map(get_lab, LAB_NAMES) for name in lab.models)
     raise InputError(f"There is no model {model!r}. Models: {known}.")

@@ -16,7 +16,7 @@ def test_the_browser_gives_the_numbers_that_python_gives_natively(visit):
     name, content = downloaded(tab, tab.get_by_role("button", name="Download CSV"))
     native = Driver("planner", "repeats=40&kappa=10+to+20")
     native.finish_work()
-    expected = rows_of(native.page.study.table().to_csv().encode())
+    expected = rows_of(native.page.simulation.table().to_csv().encode())
     assert name == "planner-recovery.csv" and len(expected) == 40
     for ours, theirs in zip(rows_of(content), expected, strict=True):
         assert [*map(float, ours.values())] == pytest.approx(
@@ -78,7 +78,7 @@ def test_a_margin_out_of_reach_leads_to_a_design_that_reaches_it(visit):
     tab = visit("planner.html#model=slots&question=trials&repeats=40")
     type_over(tab.locator("[name=set_sizes]"), "1,2")
     expect(tab.locator(".advice")).to_contain_text("More trials will not help")
-    double_click(tab, tab.get_by_role("button", name="Try these set sizes"))
+    double_click(tab, tab.get_by_role("button", name="Try this design"))
     expect(tab.locator("[name=set_sizes]")).to_have_value("1,2,4")
     idle(tab)
     expect(tab.locator("#slot-answer td").last).to_have_text(re.compile(r"^\d+ \["))
@@ -93,4 +93,4 @@ def test_a_test_of_ranks_counts_the_people_needed_as_python_does_natively(visit)
     native = Driver("planner", link)
     native.finish_work()
     shown = int(tab.locator("#slot-answer td").last.text_content().split()[0])
-    assert shown == pytest.approx(native.page.study.needed(0, 0.05, 0.95).mean, abs=1)
+    assert shown == pytest.approx(native.page.simulation.needed(0, 0.05, 0.95).mean, abs=1)

@@ -125,7 +125,7 @@ def test_a_margin_out_of_reach_gets_no_number_but_a_design_that_works():
         driver.send("work")
         assert "Numbers above" not in driver.text("answer")
     assert "More trials will not help" in driver.text() and "1, 2 and 4" in driver.text()
-    driver.send("set_sizes", value="1,2,4")
+    driver.send("try_design", value=re.search(r'value="(set_sizes[^"]+)"', driver.html())[1])
     driver.finish_work()
     assert re.search(r"\] \d+ \[", driver.text("answer")) and "not help" not in driver.text()
 
@@ -170,3 +170,9 @@ def test_a_blocked_box_keeps_what_was_typed_in_it():
     driver.keys("difference", "less")
     assert driver.page.refused["difference"].typed == "less"
     assert "difference must be a number" in driver.text()
+
+
+def test_the_program_in_the_manual_gives_a_row_for_each_fit(capsys):
+    exec(re.search(r"```python\n(.*?)```", manual("planner"), re.S)[1], {})
+    rows = rows_of(capsys.readouterr().out.strip().encode())
+    assert [row["set_size"] for row in rows] == ["2", "4"] * 50

@@ -17,9 +17,11 @@ class Lab(NamedTuple):
     analysis: str = "analysis.ANALYSIS"  # reads files and draws data: see `results`
     planning: str = "planning.PLANNING"  # describes planned experiments: see `planning`
 
+    def module(self, path: str) -> str:
+        return f"cogscope.{self.name}.{path.rpartition('.')[0]}"
+
     def load(self, path: str) -> Any:
-        module, _, name = path.rpartition(".")
-        return getattr(import_module(f"cogscope.{self.name}.{module}"), name)
+        return getattr(import_module(self.module(path)), path.rpartition(".")[2])
 
     def model(self, name: str, **settings: float | str) -> Model:
         """With any of its `fixed` parameters and `choices` set."""

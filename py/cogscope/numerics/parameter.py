@@ -41,11 +41,13 @@ class Parameter(NamedTuple):
     def rule(self) -> str:
         low, high = (_plain(end) for end in self.domain)
         kind = "a whole number" if self.whole else "a number"
-        if math.isinf(self.domain[1]):
+        if math.isinf(self.domain[0]):
+            span = "" if math.isinf(self.domain[1]) else f"of {high} or less"
+        elif math.isinf(self.domain[1]):
             span = f"above {low}" if self.above_low else f"of {low} or more"
         else:
             span = f"above {low}, up to {high}" if self.above_low else f"from {low} to {high}"
-        return f"{self.name} must be {kind} {span}."
+        return f"{self.name} must be {kind} {span}".rstrip() + "."
 
     def check(self, values: ArrayLike) -> Array:
         """The values as floats, or an error that states the rule."""

@@ -5,6 +5,7 @@ import marshal
 import zipfile
 from collections.abc import Iterable
 
+from cogscope.labs import LAB_NAMES, get_lab
 from cogscope.sitegen.bytecode import MARSHAL_VERSION
 from cogscope.sitegen.modules import DEFERRED, Module, all_modules, reachable
 
@@ -37,7 +38,9 @@ def make_packs(light_pages: Iterable[str]) -> dict[str, bytes]:
     """`core` starts Python and runs the light pages, `files` reads files, `more` has the rest."""
     modules = all_modules()
     own = [name for name in modules if name.startswith("cogscope.")]
-    models = [name for name in own if name.startswith("cogscope.memory.models.")]
+    # Models load by name, so no import leads to them.
+    labs = map(get_lab, LAB_NAMES)
+    models = [lab.module(path) for lab in labs for path in lab.models.values()]
     roots = [*_UNSEEN.split(), "cogscope.browser.main", *models, *light_pages]
     core = reachable(modules, roots, later=False)
     codecs = [name for name in modules if name.startswith("encodings.")]

@@ -1,1 +1,1 @@
-"""The parts of a page that explores one colour-wheel model."""
+"""What the page of any model has, whatever its lab."""

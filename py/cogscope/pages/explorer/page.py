@@ -1,23 +1,18 @@
-"""The page that every model gets: task, parameters, figures, simulation and live code."""
+"""The page that every model gets: parameters, figures, simulation and live code."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import Any, ClassVar
 
-from cogscope.figures import Figure, Line
+from cogscope.errors import InputError
+from cogscope.figures import Handle
 from cogscope.figures.html import Child, Html, h, join
-from cogscope.memory.expected import ErrorSummary, expected_summary, sample_summary
-from cogscope.memory.models import Display, Model, Values, Weights
-from cogscope.numerics.arrays import Array
+from cogscope.modelling.model import Values
 from cogscope.numerics.parameter import SEED, Parameter
 from cogscope.numerics.streams import Stream
-from cogscope.pages.explorer import across, distribution, programs
-from cogscope.pages.explorer.distribution import Curve
-from cogscope.pages.explorer.programs import Bmm
+from cogscope.pages.explorer.base import ModelPage, panel_head, shared_model
 from cogscope.pages.explorer.sources import model_sources
-from cogscope.pages.explorer.summary import kappa_as_sd, summary_table
-from cogscope.pages.explorer.task import TASK_FIELDS, WheelPage, panel_head, shared_model
-from cogscope.pages.explorer.thumbnails import thumbnail
-from cogscope.pages.explorer.weights import weights_figure
 from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Field, Toggle
@@ -31,16 +26,17 @@ _R, _PYTHON = "In R, with bmm", "In Python, with Cogscope"
 _NOT_IN_BMM = h("p.note", "The R package bmm has no call for these settings.")
 
 
-class Explorer(WheelPage):
-    """A subclass needs only `models`. The rest of the first section adds to the page."""
+class Explorer(ModelPage):
+    """A page names its `models` and draws its `figures`. The rest of this section adds to it."""
 
     models: ClassVar[Mapping[str, str]]  # each value of `version`, and the model that it names
     labels: ClassVar[Mapping[str, str]] = {}  # for fields and options
     meanings: ClassVar[Mapping[str, str]] = {}  # shorter than the parameters' own
+    task_fields: tuple[Field, ...] = ()  # what the experiment is like
     more_fields: tuple[Field, ...] = ()
-    panels: tuple[str, ...] = ()  # slots under the distribution, for `figures` to fill
-    below: tuple[str, ...] = ()  # and any that follow "Across set size"
-    weights_width = 560  # until the browser has measured it
+    panels: tuple[str, ...] = ()  # slots side by side, under the main figure
+    below: tuple[str, ...] = ()  # slots further down, beside the code
+    sourced: tuple[str, ...] = ()  # modules to show after the models' own
 
     def example(self, name: str) -> str:
         """A parameter's effect at the present values, short enough for one line."""
@@ -51,20 +47,47 @@ class Explorer(WheelPage):
         return []
 
     def figures(self) -> View:
-        """The model's own figures."""
+        """The main figure, "distribution", and any "summary", `panels` and `below`."""
         return {}
 
-    def in_bmm(self) -> Bmm | None:
-        """The calls for R, where bmm has them."""
-        return None
+    def r_code(self) -> str:
+        """A program for the present values, where bmm has the calls."""
+        return ""
+
+    def python_code(self) -> str:
+        return ""
 
     def actions(self) -> Child:
         """Buttons under the parameters."""
 
     def setting(self) -> Child:
-        """The controls for the items."""
-        hint = h("div.row.spread", h("span.note", "Drag a dot to move it."), slot("even"))
-        return slot("feature"), slot("wheel"), hint, slot("set_size")
+        """The controls for the task."""
+        return [slot(field.name) for field in self.task_fields]
+
+    def task_views(self) -> View:
+        """What fills the slots of `setting`."""
+        return {field.name: self.control(field.name) for field in self.task_fields}
+
+    def blank_trials(self, count: int) -> Any:
+        """Data of the lab's own kind, whose responses the model replaces to give a `sample`."""
+        raise NotImplementedError
+
+    def dragged(self, key: str, x: float, y: float) -> Mapping[str, float]:
+        """The parameters' values that put a handle at this place."""
+        return {key: x}
+
+    def __init_subclass__(cls) -> None:
+        """A page that is built straight on this class gets its lab's figures, if there are any.
+
+        They are those of `EXPLORER` in the lab's `pages/LAB/explorer/page.py`.
+        """
+        if cls.__bases__ == (Explorer,) and "models" in vars(cls):
+            path = f"cogscope.pages.{shared_model(next(iter(cls.models.values()))).lab}.explorer"
+            try:
+                cls.__bases__ = (import_module(f"{path}.page").EXPLORER,)
+            except ModuleNotFoundError as error:
+                if not f"{path}.page".startswith(str(error.name)):
+                    raise
 
     def __init__(self, host: Host | None = None) -> None:
         versions = [shared_model(name) for name in self.models.values()]
@@ -74,7 +97,7 @@ class Explorer(WheelPage):
         for parameter in (p for model in versions for p in model.parameters + model.fixed):
             own.setdefault(parameter.name, parameter)
         self._own = tuple(own)
-        self.fields = (*own.values(), *TASK_FIELDS, *self.more_fields, SIMULATE, TRIALS, SEED)
+        self.fields = (*own.values(), *self.task_fields, *self.more_fields, SIMULATE, TRIALS, SEED)
         super().__init__(host)
         self._captions = {name: self._caption(name) for name in own}
 
@@ -85,52 +108,35 @@ class Explorer(WheelPage):
         return self.model.start
 
     @property
-    def curve(self) -> Curve:
-        return self._derived("curve", distribution.curve_of)
+    def sample(self) -> Any:
+        seed, count = self.state["seed"], self.state["trials"]
+        return self.derived("sample", lambda values: self.draw(values, seed, count), seed, count)
 
-    @property
-    def peak(self) -> float:
-        return self.curve.at_target
+    def draw(self, values: Values, seed: int, count: int) -> Any:
+        """The random numbers stay the same, so the sample follows the sliders."""
+        return self.model.simulate(values, self.blank_trials(count), Stream(seed))
 
-    @property
-    def shares(self) -> Weights:
-        return self._derived("shares", Model.weights)
+    def task_key(self) -> object:
+        """All of the task that the model's predictions depend on."""
+        return [self.state[field.name] for field in self.task_fields]
 
-    @property
-    def expected(self) -> ErrorSummary:
-        return self._derived("expected", expected_summary, self._window)
+    def derived(self, name: str, compute: Callable[[Values], Result], *more: object) -> Result:
+        """`compute(values)`, kept until the model, its values, the task or `more` changes."""
+        values = self.values
+        return self.kept(name, (self.model, values, self.task_key(), more), lambda: compute(values))
 
-    @property
-    def sample(self) -> Array:
-        return self._derived("sample", self._draw, self.state["seed"], self.state["trials"])
-
-    def _derived(self, name: str, compute: Callable[..., Result], *more: object) -> Result:
-        """`compute(model, values, display, *more)`, kept until something that it reads changes."""
-        model, values, display = self.model, self.values, self.display()
-        key = model, values, display if model.swaps else display.set_size, more
-        return self.kept(name, key, lambda: compute(model, values, display, *more))
-
-    def _draw(self, model: Model, values: Values, display: Display, seed: int, n: int) -> Array:
-        # Trial by trial, so that more trials add to a sample and do not replace it.
-        uniforms = self.kept("uniforms", (seed, n), lambda: Stream(seed).random((n, 2)).T.copy())
-        return model.sample(values, uniforms, display)
-
-    def kappa_example(self) -> str:
-        doubled = self.values | {"kappa": 2 * self.state["kappa"]}
-        return (
-            f"Twice this gives a density of {self.model.density(doubled, 0, self.display()):.2f}."
-        )
-
-    def kappa_readout(self) -> tuple[Child, Child]:
-        return "kappa as SD", kappa_as_sd(self.feature, self.state["kappa"])
+    def at_start(self, name: str, compute: Callable[[Values], Result], *more: object) -> Result:
+        """The same for the start values, which figures draw dashed."""
+        key = self.model, self.task_key(), more
+        return self.kept(f"start {name}", key, lambda: compute(self.start_values))
 
     def facts(self) -> dict[str, Any]:
-        sources = model_sources(map(shared_model, self.models.values()))
+        sources = model_sources(map(shared_model, self.models.values()), self.sourced)
         return {"start": self.values, "at": self.at, "sources": sources}
 
     # Changes.
 
-    def model_for(self, state: Mapping[str, Any]) -> Model:
+    def model_for(self, state: Mapping[str, Any]) -> Any:
         name = self.models[state.get("version") or next(iter(self.models))]
         return shared_model(name, *(state[choice] for choice in shared_model(name).choices))
 
@@ -142,6 +148,34 @@ class Explorer(WheelPage):
     def on_resample(self, event: Event) -> None:
         self.set("seed", self.host.new_seed() % 1_000_000)
 
+    def handle_for(self, name: str, x: float, y: float, key: str = "") -> Handle:
+        """For a figure whose `action` is "drag". Arrow keys move the parameter `name`.
+
+        The pointer moves whatever `dragged` says. A `key` tells it which handle this is.
+        """
+        parameter: Any = self.declared[name]
+        key = f"{name} {key or name}"
+        return Handle(x, y, key, self.label(name) or name, self.state[name], parameter.slider)
+
+    def on_drag(self, event: Event) -> None:
+        name, _, key = (self.moved_handle(event) or "").partition(" ")
+        if name and event.key:
+            self.on_nudge(event._replace(name=name, value="slider"))
+        elif name:
+            moved = self.dragged(key, event.x, event.y)
+            moved = {name: self._on_slider(name, value) for name, value in moved.items()}
+            with suppress(InputError):  # the handle stops where the values would break a rule
+                self.check(self.state | moved)
+                self.state |= moved
+                self.refused = {n: why for n, why in self.refused.items() if n not in moved}
+
+    def _on_slider(self, name: str, value: float) -> float:
+        """The nearest value that its slider offers."""
+        parameter: Any = self.declared[name]
+        position = round(round(parameter.to_slider(value) / parameter.step) * parameter.step, 9)
+        low, high = parameter.slider
+        return self.limit(name, min(max(parameter.from_slider(position), low), high))
+
     # The view.
 
     def view(self) -> View:
@@ -151,6 +185,7 @@ class Explorer(WheelPage):
             "conversions": readouts(*conversions) if conversions else "",
             "simulate": self.control("simulate"),
             "trials": self.control("trials"),
+            "code": self.lazily("code", self._listings),
         }
         for name in self._own:
             if name in values:
@@ -158,32 +193,23 @@ class Explorer(WheelPage):
                 view[f"{name}-example"] = self.example(name)
             elif name == "version" or name in model.choices:
                 view[name] = self.control(name)
-        if model.guesses:
-            view["weights"] = self._weights_figure()
-        view["across"] = self.lazily("across", self._across_figure)
-        view["code"] = self.lazily("code", self._listings)
-        return view | self.task_views() | self._error_views() | self.figures()
+        return view | self.task_views() | self.figures()
+
+    def label(self, name: str) -> str:
+        """A parameter in words."""
+        return self.labels.get(name, "")
 
     def code(self) -> dict[str, str]:
-        model, bmm, state = self.model, self.in_bmm(), self.state
-        distances = self.display().distances
-        trial = programs.Trial(
-            self.feature, self.offsets, distances, state["trials"], state["seed"]
-        )
-        code = {_R: programs.r_program(model, bmm, trial)} if bmm else {}
-        if bmm and not bmm.development:
-            return code | {_PYTHON: programs.python_like_bmm(model, bmm, trial)}
-        return code | {_PYTHON: programs.python_for_any(model, self.values, trial)}
+        programs = {_R: self.r_code(), _PYTHON: self.python_code()}
+        return {title: text for title, text in programs.items() if text}
 
-    def thumbnail(self) -> Figure:
-        curve = self.curve
-        marks = distribution.component_marks(self.model, curve, self.feature, 0.42)
-        marks.append(Line(curve.degrees(self.feature), curve.density))
-        return thumbnail(marks, (-180, 180), (0, 1.05 * curve.density.max()))
+    def results(self) -> Child:
+        """The slots in the middle of the page."""
+        return slot("distribution"), h("div.panels", map(slot, self.panels)), slot("summary")
 
-    @property
-    def _window(self) -> float:
-        return self.feature.radians(distribution.WINDOW)
+    def further(self) -> Sequence[str]:
+        """The slots beside the code."""
+        return self.below
 
     def _choice(self, name: str, options: Sequence[str]) -> Choice:
         named = {option: self.labels.get(f"{name}={option}", option) for option in options}
@@ -192,8 +218,7 @@ class Explorer(WheelPage):
     def _caption(self, name: str) -> tuple[Html, Html]:
         """A parameter's label, and the note under its slider."""
         meaning = self.meanings.get(name, self.declared[name].meaning)
-        label = join(self.labels.get(name), " ", h("code", name))
-        return label, join(meaning, slot(f"{name}-example"))
+        return join(self.label(name), " ", h("code", name)), join(meaning, slot(f"{name}-example"))
 
     def _layout(self) -> Html:
         parameters = h(
@@ -201,14 +226,6 @@ class Explorer(WheelPage):
             panel_head("Parameters"),
             map(slot, (*self._own, "conversions")),
             self.actions(),
-        )
-        panels = ("weights", *self.panels) if self.model.guesses else self.panels
-        results = h(
-            "div.results",
-            slot("distribution"),
-            slot("peak"),
-            h("div.panels", map(slot, panels)),
-            slot("summary"),
         )
         simulation = h(
             "section.stack.simulation",
@@ -219,57 +236,10 @@ class Explorer(WheelPage):
         setting = h("div.stack.setting", h("section.stack.task", self.setting()), simulation)
         below = h(
             "div.explorer-more",
-            h("div.stack", (slot(name, lazy=True) for name in ("across", *self.below))),
+            h("div.stack", (slot(name, lazy=True) for name in self.further())),
             h("div.extra", slot("code", lazy=True)),
         )
-        return h("div.explorer", parameters, results, setting, below)
-
-    def _error_views(self) -> View:
-        model, curve, feature, display = self.model, self.curve, self.feature, self.display()
-        start = self.kept(
-            "start",
-            (model, display if model.swaps else display.set_size),
-            lambda: distribution.curve_of(model, self.start_values, display),
-        )
-        tallest, bars, sampled = max(curve.density.max(), start.density.max()), None, None
-        if self.state["simulate"]:
-            errors = self.sample
-            bars = distribution.bar_heights(errors)
-            sampled = sample_summary(errors, self._window)
-            tallest = max(tallest, bars.max())
-        top = self.steady("density", distribution.roomy_top(tallest))
-        readout = h("output", f"{curve.at_target:,.2f}", aria_live="off")
-        return {
-            "distribution": distribution.distribution_figure(
-                model, curve, start, bars, feature, self.offsets, top
-            ),
-            "peak": h("p", "Density at the target ", readout),
-            "summary": summary_table(feature, self.expected, sampled),
-        }
-
-    def _weights_figure(self) -> Figure:
-        model, now, display = self.model, self.shares, self.display()
-        key = model, display.distances
-        start = self.kept("start shares", key, lambda: model.weights(self.start_values, display))
-        return self.kept(
-            "weights",
-            (key, now.target, now.non_targets.tolist()),
-            lambda: weights_figure(model, now, start, self.weights_width),
-        )
-
-    def _across_figure(self) -> Figure:
-        model, feature, size = self.model, self.feature, self.state["set_size"]
-        displays = [Display(across.OFFSETS[n], self.distances(n)) for n in across.SET_SIZES]
-
-        def series(values: Values) -> across.Series:
-            if model.guesses:
-                return across.weight_series(model, [model.weights(values, d) for d in displays])
-            return across.error_series(model, values, displays, feature)
-
-        key = model, feature, displays
-        start = self.kept("start across", key, lambda: series(self.start_values))
-        axis = across.SHARES if model.guesses else across.error_axis(feature)
-        return across.across_figure("Across set size", axis, series(self.values), start, size)
+        return h("div.explorer", parameters, h("div.results", self.results()), setting, below)
 
     def _listings(self) -> Html:
         code = self.code()

@@ -3,14 +3,16 @@
 import sys
 from collections.abc import Iterable
 
-from cogscope.memory.models import Model
-from cogscope.numerics import circular
+from cogscope.modelling.model import Model
 
 
-def model_sources(models: Iterable[Model]) -> dict[str, str]:
+def model_sources(models: Iterable[Model], more: Iterable[str]) -> dict[str, str]:
     """The text of each model's own module, then of those that it builds on."""
-    kinds = [kind for model in models for kind in type(model).__mro__[:-2]]
-    return module_sources([*(k.__module__ for k in kinds), Model.__module__, circular.__name__])
+    lines = [type(model).__mro__ for model in models]
+    # The most basic classes come last, also where a page has several models.
+    kinds = [kind for line in lines for kind in line[: line.index(Model) - 1]]
+    kinds += [line[line.index(Model) - 1] for line in lines]
+    return module_sources([*(kind.__module__ for kind in kinds), *more])
 
 
 def module_sources(names: Iterable[str]) -> dict[str, str]:

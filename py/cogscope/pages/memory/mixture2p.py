@@ -6,15 +6,15 @@ from cogscope.figures import Area, Axis, Figure, Line, Mark
 from cogscope.figures.html import Child
 from cogscope.figures.tabular import number
 from cogscope.figures.wording import equation
-from cogscope.pages.explorer.page import Explorer
-from cogscope.pages.explorer.programs import Bmm
-from cogscope.pages.explorer.weights import PANEL_HEIGHT
 from cogscope.pages.kit.page import View
+from cogscope.pages.memory.explorer.page import WheelExplorer
+from cogscope.pages.memory.explorer.programs import Bmm
+from cogscope.pages.memory.explorer.weights import PANEL_HEIGHT
 
 _CHANCE = Axis(0, 1, ticks=(0, 0.5, 1), quantity="Probability")
 
 
-class Mixture2pPage(Explorer):
+class Mixture2pPage(WheelExplorer):
     models = {"": "mixture2p"}
     labels = {"p_mem": "Memory", "kappa": "Precision"}
     meanings = {"p_mem": "How often you remember the target.", "kappa": "How narrow the peak is."}

@@ -4,11 +4,12 @@ from cogscope.figures.html import Child
 from cogscope.figures.tabular import number
 from cogscope.figures.wording import equation
 from cogscope.memory.models.mixture3p import thetas
-from cogscope.pages.explorer.page import Explorer
-from cogscope.pages.explorer.programs import Bmm, Code
+from cogscope.pages.explorer.programs import Code
+from cogscope.pages.memory.explorer.page import WheelExplorer
+from cogscope.pages.memory.explorer.programs import Bmm
 
 
-class Mixture3pPage(Explorer):
+class Mixture3pPage(WheelExplorer):
     models = {"": "mixture3p"}
     labels = {"p_mem": "Target", "p_nt": "Swap", "kappa": "Precision"}
     meanings = {

@@ -8,15 +8,16 @@ from cogscope.figures.html import Child
 from cogscope.figures.tabular import number
 from cogscope.memory.models import Values
 from cogscope.memory.models.sdm import C, Sdm, c_bessel2sqrtexp, c_sqrtexp2bessel
-from cogscope.pages.explorer.distribution import GRID, roomy_top
-from cogscope.pages.explorer.page import Explorer
-from cogscope.pages.explorer.programs import Bmm
+from cogscope.pages.explorer.drawing import roomy_top
 from cogscope.pages.explorer.thumbnails import thumbnail
-from cogscope.pages.explorer.weights import PANEL_HEIGHT
 from cogscope.pages.kit.page import View
+from cogscope.pages.memory.explorer.distribution import GRID
+from cogscope.pages.memory.explorer.page import WheelExplorer
+from cogscope.pages.memory.explorer.programs import Bmm
+from cogscope.pages.memory.explorer.weights import PANEL_HEIGHT
 
 
-class SdmPage(Explorer):
+class SdmPage(WheelExplorer):
     model: Sdm
     models = {"": "sdm"}
     labels = {"c": "Strength", "kappa": "Precision", "parametrization": "Scale of c"}

@@ -14,21 +14,22 @@ from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
 from cogscope.numerics.parameter import Parameter
 from cogscope.numerics.streams import Stream, normal
-from cogscope.pages.explorer.distribution import roomy_top
-from cogscope.pages.explorer.feature import item_colours
-from cogscope.pages.explorer.page import Explorer
-from cogscope.pages.explorer.programs import Arguments, Bmm, Code
+from cogscope.pages.explorer.drawing import roomy_top
+from cogscope.pages.explorer.programs import Arguments, Code
 from cogscope.pages.explorer.thumbnails import thumbnail
-from cogscope.pages.explorer.weights import PANEL_HEIGHT
 from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.page import View
+from cogscope.pages.memory.explorer.feature import item_colours
+from cogscope.pages.memory.explorer.page import WheelExplorer
+from cogscope.pages.memory.explorer.programs import Bmm
+from cogscope.pages.memory.explorer.weights import PANEL_HEIGHT
 
 TRIAL = Parameter("trial", "The trial that is shown", 1, (1, 1e9), (1, 100), step=1, whole=True)
 _OPTIONS = (np.arange(OPTIONS) + 1 - OPTIONS // 2) * (TURN / OPTIONS)
 
 
-class TccPage(Explorer):
+class TccPage(WheelExplorer):
     models = {"": "tcc"}
     labels = {"d": "Strength", "rate": "Similarity"}
     meanings = {"d": "How familiar the target feels.", "rate": "How fast it falls with distance."}

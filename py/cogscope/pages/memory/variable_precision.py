@@ -11,12 +11,13 @@ from cogscope.figures.wording import significant
 from cogscope.memory.models.variable_precision import gamma_shape
 from cogscope.numerics.bessel import information
 from cogscope.numerics.circular import von_mises
-from cogscope.pages.explorer.distribution import GRID
-from cogscope.pages.explorer.page import Explorer
-from cogscope.pages.explorer.programs import Bmm, Code
+from cogscope.pages.explorer.programs import Code
 from cogscope.pages.explorer.thumbnails import thumbnail
-from cogscope.pages.explorer.weights import PANEL_HEIGHT
 from cogscope.pages.kit.page import View
+from cogscope.pages.memory.explorer.distribution import GRID
+from cogscope.pages.memory.explorer.page import WheelExplorer
+from cogscope.pages.memory.explorer.programs import Bmm
+from cogscope.pages.memory.explorer.weights import PANEL_HEIGHT
 
 _PRECISION = Axis(0.01, 1000, "Precision J", (0.01, 0.1, 1, 10, 100, 1000), log=True)
 _DENSITY = Axis(1e-4, 10, ticks=(0.0001, 0.01, 1), log=True, quantity="Density per radian")
@@ -26,7 +27,7 @@ _NEAR_MEAN = np.linspace(-4, 4, 41)
 _BMM_NODES, _BMM_USUAL_NODES, _MOST_NODES = 60, 81, 10_001
 
 
-class VariablePrecisionPage(Explorer):
+class VariablePrecisionPage(WheelExplorer):
     models = {"": "variable_precision"}
     labels = {"kappa": "Precision", "tau": "Variability"}
     meanings = {

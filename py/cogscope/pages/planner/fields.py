@@ -1,16 +1,22 @@
 """The planner's settings. Some exist only for one model, or start where its parameter suggests."""
 
 import re
+from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
+from cogscope import labs
 from cogscope.errors import InputError
 from cogscope.figures import nice_ceiling
-from cogscope.memory.models import MODEL_NAMES, get_model
-from cogscope.memory.planning.design import LARGEST_SET, MOST_SET_SIZES
-from cogscope.memory.planning.precision import FEWEST_TRIALS
-from cogscope.memory.planning.significance import suited_test
+from cogscope.modelling.model import Model
 from cogscope.numerics.parameter import SEED, Parameter
 from cogscope.pages.kit.fields import Choice, Field, Numbers
+from cogscope.planning.paradigm import Levels, Paradigm
+from cogscope.planning.precision import FEWEST_TRIALS
+from cogscope.planning.significance import suited_test
+
+# A dash divides a range only after a digit. Elsewhere it is a minus sign.
+_BETWEEN = r"(?<=\d)\.?\s*(?:to|\.\.|–|-)\s*"
 
 
 class Span(NamedTuple):
@@ -22,7 +28,7 @@ class Span(NamedTuple):
     each: Parameter
 
     def parse(self, text: str) -> tuple[float, float]:
-        parts = re.split(r"\s*(?:to|\.\.|–|(?<=[\d ])-)\s*", text.strip().lower())
+        parts = re.split(_BETWEEN, text.strip().lower())
         if len(parts) > 2 or "," in text:
             raise InputError(f"Write one number, or a range such as {self.format(self.start)}.")
         ends = sorted(self.each.parse(part) for part in parts)
@@ -36,14 +42,15 @@ class Models(NamedTuple):
     name: str
     meaning: str
     start: tuple[str, ...]
+    options: Mapping[str, str]  # names and titles
 
     def parse(self, text: str) -> tuple[str, ...]:
         names = set(text.replace(",", " ").split())
-        if not names <= set(MODEL_NAMES):
-            raise InputError(f"{self.name} must be among {', '.join(MODEL_NAMES)}.")
+        if not names <= set(self.options):
+            raise InputError(f"{self.name} must be among {', '.join(self.options)}.")
         if len(names) < 2:
             raise InputError("A comparison needs at least two models.")
-        return tuple(name for name in MODEL_NAMES if name in names)
+        return tuple(name for name in self.options if name in names)
 
     def format(self, value: tuple[str, ...]) -> str:
         return ",".join(value)
@@ -53,7 +60,6 @@ def _whole(name: str, meaning: str, start: int, low: int, high: int) -> Paramete
     return Parameter(name, meaning, start, (low, high), (low, high), step=1, whole=True)
 
 
-MODEL = Choice("model", "Model", "mixture3p", {n: get_model(n).title for n in MODEL_NAMES})
 QUESTION = Choice(
     "question",
     "What to find out",
@@ -61,9 +67,7 @@ QUESTION = Choice(
     {"recovery": "Recovery", "trials": "Trials needed", "power": "Power", "models": "Models"},
 )
 _SHARED = (
-    MODEL,
     QUESTION,
-    _whole("trials", "Trials per set size", 80, FEWEST_TRIALS, 2000),
     _whole("repeats", "Simulations", 500, 20, 5000),
     _whole("participants", "Participants", 20, 2, 500),
     SEED,
@@ -77,31 +81,63 @@ _SHARED = (
     Parameter("goal", "Power wanted", 0.8, (0.5, 0.99), (0.5, 0.99)),
     Choice("criterion", "Judged by", "aic", {"aic": "AIC", "bic": "BIC"}),
 )
+_DEPENDENT = ("lab", "model", "trials", "focus", "margin", "difference", "test", "rivals")
+_TAKEN = {*_DEPENDENT, *(field.name for field in _SHARED)}
 
 
-def fields_for(model_name: str, focus: str | None) -> tuple[Field, ...]:
+@cache
+def model_named(name: str) -> Model:
+    """Always the same object, so that equal settings make equal scenarios."""
+    return labs.lab_with(name).model(name)
+
+
+def paradigm_of(lab_name: str) -> Paradigm:
+    lab = labs.get_lab(lab_name)
+    return lab.load(lab.planning)
+
+
+def range_field(parameter: str) -> str:
+    """The field for a parameter's true values. Its own name may be one of the planner's."""
+    return f"true_{parameter}" if parameter in _TAKEN else parameter
+
+
+def design_fields(paradigm: Paradigm, model: Model) -> list[Field]:
+    return [
+        Numbers(f.name, f.meaning, f.start, f.each, f.longest) if isinstance(f, Levels) else f
+        for f in paradigm.fields(model)
+    ]
+
+
+def fields_for(model: Model, focus: str | None) -> tuple[Field, ...]:
     """`focus` is the parameter whose precision or power is wanted; by default, the first."""
-    model = get_model(model_name)
+    paradigm = paradigm_of(model.lab)
     spans = {
         p.name: Span(
-            p.name, p.meaning, ends, p._replace(domain=p.fit_bounds or p.domain, above_low=False)
+            range_field(p.name),
+            p.meaning,
+            ends,
+            p._replace(domain=p.fit_bounds or p.domain, above_low=False),
         )
         for p, ends in zip(model.parameters, model.typical, strict=True)
     }
     first = next(iter(spans))
     focused = spans.get(focus or first, spans[first])
     low, high = focused.start
-    step = float(f"{nice_ceiling((high - low) / 4):.3g}")
-    sizes = (1, 2, 4, 6) if model.spans_set_sizes else (4,)
-    each_size = _whole("Each set size", "", 4, 1, LARGEST_SET)
-    rivals = {model_name, "mixture2p", "mixture3p", "variable_precision"}
+    step = float(f"{nice_ceiling((high - low or 1) / 4):.3g}")
+    lab_titles = {name: labs.get_lab(name).title for name in labs.LAB_NAMES}
+    titles = {name: model_named(name).title for name in labs.get_lab(model.lab).models}
+    others = {n: title for n, title in titles.items() if paradigm.comparable(model, model_named(n))}
+    rivals = tuple(name for name in others if name in (model.name, *paradigm.usual_rivals))
     return (
+        Choice("lab", "Experiment", labs.LAB_NAMES[0], lab_titles),
+        Choice("model", "Model", paradigm.first_model, titles),
+        _whole("trials", paradigm.trials_label, 80, FEWEST_TRIALS, 2000),
         *_SHARED,
         *spans.values(),
-        Numbers("set_sizes", "Set sizes", sizes, each_size, MOST_SET_SIZES),
+        *design_fields(paradigm, model),
         Choice("focus", "Parameter", first, {name: name for name in spans}),
         Parameter("margin", "Margin wanted (±)", step, (1e-4, 1e4), (1e-4, 1e4), log_slider=True),
         Parameter("difference", "Difference", step / 2, (-1e4, 1e4), (-1e4, 1e4), log_slider=True),
         Choice("test", "Test", suited_test(focused.each), {"t": "t test", "ranks": "Ranks"}),
-        Models("rivals", "Models to compare", tuple(n for n in MODEL_NAMES if n in rivals)),
+        Models("rivals", "Models to compare", rivals, others),
     )

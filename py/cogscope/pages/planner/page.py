@@ -1,23 +1,32 @@
-"""The planner's state and layout. Any change starts the study that it calls for."""
+"""The planner's state and layout. Any change starts the simulation that it calls for."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from cogscope import labs
 from cogscope.errors import InputError
 from cogscope.figures import Figure
 from cogscope.figures.html import Html, h
 from cogscope.figures.thumbnails import shrunk
-from cogscope.memory.models import MODEL_NAMES, get_model
-from cogscope.memory.planning.study import Study
+from cogscope.modelling.model import Model
 from cogscope.numerics.jobs import finish
 from cogscope.pages.kit.controls import button, control, number_field
 from cogscope.pages.kit.event import Event
+from cogscope.pages.kit.fragment import read_fragment
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, Refusal, View
 from cogscope.pages.kit.parts import slot
 from cogscope.pages.planner import confusion, power, precision, recovery
-from cogscope.pages.planner.fields import MODEL, QUESTION, fields_for
-from cogscope.pages.planner.studies import MOST_TRIALS, Impossible, new_study, recipe
+from cogscope.pages.planner.fields import (
+    QUESTION,
+    fields_for,
+    model_named,
+    paradigm_of,
+    range_field,
+)
+from cogscope.pages.planner.simulations import MOST_TRIALS, Impossible, new_simulation, recipe
+from cogscope.planning.paradigm import Levels
+from cogscope.planning.simulation import Simulation
 
 _ANSWERS: dict[str, Any] = {
     "recovery": recovery.answer,
@@ -33,30 +42,43 @@ class _Block(Refusal):
 
 class Planner(Page):
     def __init__(self, host: Host | None = None) -> None:
-        self.fields = fields_for(MODEL.start, None)
         super().__init__(host)
+        self._declare(_first_model(labs.LAB_NAMES[0]), None, {})
         self._blocked: str | None = None  # the field that keeps the chosen question from running
 
     @property
-    def study(self) -> Study:
+    def model(self) -> Model:
+        return model_named(self.state["model"])
+
+    @property
+    def simulation(self) -> Simulation:
         """Each question keeps its results until its own settings change."""
         return self.kept(
-            f"study {self.state['question']}", recipe(self.state), lambda: new_study(self.state)
+            f"simulation {self.state['question']}",
+            recipe(self.state),
+            lambda: new_simulation(self.state),
         )
 
     def open(self, link: Mapping[str, str]) -> None:
+        """Without a `lab`, the model's name picks it."""
         model = link.get("model", "")
-        self._declare(model if model in MODEL_NAMES else MODEL.start, link.get("focus"), {})
+        names = [link["lab"]] if link.get("lab") in labs.LAB_NAMES else labs.LAB_NAMES
+        if not any(model in labs.get_lab(name).models for name in names):
+            model = _first_model(names[0])
+        self._declare(model, link.get("focus"), {})
         super().open(link)
         self._run()
 
     def check(self, state: Mapping[str, Any]) -> None:
         if not self._blocked:
-            new_study(state)
+            new_simulation(state)
 
     def set(self, name: str, value: Any) -> None:
-        """These three choices are never refused: the field to mend may only show after them."""
-        if name in ("model", "focus"):
+        """These choices are never refused: the field to mend may only show after them."""
+        if name == "lab":
+            if value != self.state["lab"]:
+                self._start_afresh(value)
+        elif name in ("model", "focus"):
             self._change_fields(name, value)
         elif name == "question":
             self.state[name], self.refused = value, {}
@@ -77,12 +99,12 @@ class Planner(Page):
             self._run()
             raise InputError(refusal.reason)  # the buttons go back by themselves
 
-    def on_set_sizes(self, event: Event) -> None:
-        self.on_set(Event("set", event.value, "set_sizes"))
+    def on_try_design(self, event: Event) -> None:
+        for name, text in read_fragment(event.value).items():
+            self.on_set(Event("set", text, name))
 
     def on_reset(self, event: Event) -> None:
-        self._declare(MODEL.start, None, {"question": self.state["question"]})
-        self.refused = {}
+        self._start_afresh(self.state["lab"])
         self._run()
 
     def on_resample(self, event: Event) -> None:
@@ -92,7 +114,7 @@ class Planner(Page):
         self._run()
 
     def on_download(self, event: Event) -> None:
-        """Writing a long table takes the study's turn, which then goes on."""
+        """Writing a long table takes the simulation's turn, which then goes on."""
         name = f"planner-{self.state['question']}.csv"
         running = self.task is not None
 
@@ -101,7 +123,7 @@ class Planner(Page):
             if running:
                 self._run()
 
-        self.start(self.study.table().writing_csv(), save)
+        self.start(self.simulation.table().writing_csv(), save)
 
     def view(self) -> View:
         view: View = {
@@ -111,59 +133,77 @@ class Planner(Page):
         }
         if self.refused:
             return view | {"answer": h("p", "Change the marked setting to run this study.")}
-        answer = _ANSWERS[self.state["question"]](self.study, self.state)
+        answer = _ANSWERS[self.state["question"]](self.simulation, self.state)
         return view | {"status": self._status()} | answer
 
     def thumbnail(self) -> Figure:
-        study: Any = new_study(self.state | {"repeats": 80})
-        finish(study.running())
-        return shrunk(recovery.estimates_figure(study, 0))
+        simulation: Any = new_simulation(self.state | {"repeats": 80})
+        finish(simulation.running())
+        return shrunk(recovery.estimates_figure(simulation, 0))
 
     def facts(self) -> dict[str, Any]:
         return {"most_trials": f"{MOST_TRIALS:,}"}
 
-    def _declare(self, model: str, focus: str | None, kept: Mapping[str, Any]) -> None:
+    def _declare(self, name: str, focus: str | None, kept: Mapping[str, Any]) -> None:
+        model = model_named(name)
         self.fields = fields_for(model, focus)
         self.declared = {field.name: field for field in self.fields}
-        self.state = {field.name: field.start for field in self.fields} | {**kept, "model": model}
+        self.state = {field.name: kept.get(field.name, field.start) for field in self.fields}
+        self.state |= {"lab": model.lab, "model": name}
+        self.refused = {}
+
+    def _start_afresh(self, lab: str) -> None:
+        self._declare(_first_model(lab), None, {"question": self.state["question"]})
 
     def _change_fields(self, name: str, value: str) -> None:
         """Settings on the old model's or parameter's scale start afresh."""
         lost = {"focus", "margin", "difference", "test"}
         if name == "model":
-            lost |= {p.name for p in get_model(self.state["model"]).parameters}
+            lost |= {range_field(p.name) for p in self.model.parameters}
+            if not paradigm_of(self.model.lab).comparable(self.model, model_named(value)):
+                lost.add("rivals")
         kept = {
             k: v for k, v in self.state.items() if k not in lost and v != self.declared[k].start
         }
         chosen = {"model": self.state["model"], **kept, name: value}
         self._declare(chosen["model"], chosen.get("focus"), chosen)
-        self.refused = {}
 
     def _run(self) -> None:
         self.cancel()
         self.refused = {n: old for n, old in self.refused.items() if not isinstance(old, _Block)}
         try:
-            study, self._blocked = self.study, None
+            simulation, self._blocked = self.simulation, None
         except Impossible as error:
             name = self._blocked = error.field
             text = self.declared[name].format(self.state[name])
             self.refused.setdefault(name, _Block(text, str(error)))
             return
-        if not (study.finished or self.refused):
-            self.start(study.running(lambda: setattr(self, "stale", True)))
+        if not (simulation.finished or self.refused):
+            self.start(simulation.running(lambda: setattr(self, "stale", True)))
 
     def _design(self) -> Html:
-        model = get_model(self.state["model"])
+        model, paradigm = self.model, paradigm_of(self.state["lab"])
         meanings = (h("p", h("b", p.name), " ", p.meaning) for p in model.parameters)
-        grouping = "One fit spans them." if model.spans_set_sizes else "Each is fitted alone."
+        design = (
+            h("div.inline", control(self, field.name, note=field.note))
+            if isinstance(field, Levels)
+            else number_field(self, field.name)
+            for field in paradigm.fields(model)
+        )
         return h(
             "section.panel.stack",
             h("div.row.spread", h("h2.eyebrow", "Design"), button("Reset", "reset", kind="quiet")),
+            control(self, "lab") if len(labs.LAB_NAMES) > 1 else None,
             control(self, "model"),
             h("p.note", "True values: one number for everyone, or a range that people span."),
-            h("div.inline", (control(self, p.name, p.name) for p in model.parameters)),
-            h("details.note", h("summary", "What these mean"), meanings),
-            h("div.inline", control(self, "set_sizes", note=f"For example 2, 4, 6. {grouping}")),
+            h("div.inline", (control(self, range_field(p.name), p.name) for p in model.parameters)),
+            h(
+                "details.note",
+                h("summary", "What these mean"),
+                meanings,
+                h("p", paradigm.assumptions),
+            ),
+            design,
             (number_field(self, name) for name in ("trials", "repeats", "seed")),
             button("New random numbers", "resample", data_repeats=True),
         )
@@ -191,6 +231,7 @@ class Planner(Page):
         )
 
     def _rivals(self) -> Html:
+        rivals: Any = self.declared["rivals"]
         buttons = (
             button(
                 name,
@@ -199,27 +240,31 @@ class Planner(Page):
                 aria_pressed=str(name in self.state["rivals"]).lower(),
                 title=title,
             )
-            for name, title in MODEL.options.items()
+            for name, title in rivals.options.items()
         )
         refusal = self.refused.get("rivals")
         return h(
             "fieldset.rivals",
-            h("legend", self.declared["rivals"].meaning),
+            h("legend", rivals.meaning),
             h("div.row", buttons),
             h("p.problem", refusal.reason, role="alert") if refusal else None,
         )
 
     def _status(self) -> Html:
-        study = self.study
+        simulation = self.simulation
         repeats = self.state["repeats"]
-        count = f"{study.done * repeats // study.total:,} of {repeats:,} simulations"
-        stopped = not (self.task or study.finished)
+        count = f"{simulation.done * repeats // simulation.total:,} of {repeats:,} simulations"
+        stopped = not (self.task or simulation.finished)
         return h(
             "div.row",
             h("span.note", count, ", stopped" if stopped else ""),
             button("Continue", "resume", kind="primary") if stopped else None,
-            button("Download CSV", "download", disabled=not study.done),
+            button("Download CSV", "download", disabled=not simulation.done),
         )
+
+
+def _first_model(lab: str) -> str:
+    return paradigm_of(lab).first_model
 
 
 def _layout() -> Html:

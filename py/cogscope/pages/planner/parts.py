@@ -1,4 +1,4 @@
-"""What the planner's answers share: a style for each set size, and numbers with their intervals."""
+"""What the planner's answers share: a style for each cell, and numbers with their intervals."""
 
 import math
 from collections.abc import Callable
@@ -8,9 +8,9 @@ from cogscope.figures import Area, Line, Mark, Points
 from cogscope.figures.html import Child, h
 from cogscope.figures.palette import SERIES, SHAPES
 from cogscope.figures.tabular import number
-from cogscope.memory.planning.design import Design
 from cogscope.numerics.arrays import ArrayLike
 from cogscope.numerics.inference import Interval
+from cogscope.planning.scenario import Scenario
 
 _HUGE = 100_000  # beyond this an estimate has run off to its limit, and digits mean nothing
 BRACKETS = h(
@@ -25,13 +25,13 @@ class Series(NamedTuple):
     shape: str
 
 
-def series(design: Design, *parameters: int) -> list[Series]:
+def series(scenario: Scenario, *parameters: int) -> list[Series]:
     """One for each of a person's fits that estimates all these parameters."""
-    applies, found = design.applies(), []
-    for cell, sizes in enumerate(design.cells):
-        name = f"Set size{'s' * (len(sizes) > 1)} {', '.join(map(str, sizes))}"
+    applies, found = scenario.applies(), []
+    for cell, planned in enumerate(scenario.cells):
         if applies[cell, list(parameters)].all():
-            found.append(Series(cell, name, SERIES[cell], SHAPES[cell % len(SHAPES)]))
+            style = SERIES[cell % len(SERIES)], SHAPES[cell % len(SHAPES)]
+            found.append(Series(cell, planned.label, *style))
     return found
 
 

@@ -10,18 +10,24 @@ from cogscope.figures import Axis, Figure, Mark, Segments, Text
 from cogscope.figures.html import Html, h
 from cogscope.figures.tabular import table
 from cogscope.figures.wording import listed, significant
-from cogscope.memory.planning.precision import Precision
 from cogscope.numerics.inference import Interval
 from cogscope.pages.kit.controls import button
+from cogscope.pages.kit.fragment import write_fragment
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
+from cogscope.pages.planner.fields import design_fields
 from cogscope.pages.planner.parts import BRACKETS, Series, banded, bracketed, rough, series
+from cogscope.planning.precision import Precision
 
 
-def answer(study: Precision, state: Mapping[str, Any]) -> View:
-    name, margin, counts = state["focus"], state["margin"], study.counts
-    index, planned = list(study.design.ranges).index(name), counts.index(study.design.trials)
-    x = Axis(counts[0] / 1.15, counts[-1] * 1.15, "Trials per set size", tuple(counts), log=True)
+def answer(simulation: Precision, state: Mapping[str, Any]) -> View:
+    name, margin, counts = state["focus"], state["margin"], simulation.counts
+    index, planned = (
+        list(simulation.scenario.ranges).index(name),
+        counts.index(simulation.scenario.trials),
+    )
+    label = simulation.scenario.paradigm.trials_label
+    x = Axis(counts[0] / 1.15, counts[-1] * 1.15, label, tuple(counts), log=True)
     marks: list[Mark] = []
     rows, advice, heights, beyond = [], [], [margin], False
 
@@ -30,17 +36,22 @@ def answer(study: Precision, state: Mapping[str, Any]) -> View:
             return f"> {counts[-1]:,}"
         return f"≤ {counts[0]}" if count <= counts[0] else rough(math.ceil(count))
 
-    for style in series(study.design, index):
-        curve, needed = study.margins(style.cell, index), study.needed(style.cell, index, margin)
+    for style in series(simulation.scenario, index):
+        curve, needed = (
+            simulation.margins(style.cell, index),
+            simulation.needed(style.cell, index, margin),
+        )
         marks += banded(counts, curve, style)
         heights += [height for height in np.ravel(curve).tolist() if height > 0]
         beyond |= any(counts[-1] < count < math.inf for count in needed)
         now = Interval(*(part[planned] for part in curve))
         count = bracketed(needed, trials)
         if math.isinf(needed.mean):
-            never = study.unreachable(style.cell, index, margin)
+            never = simulation.unreachable(style.cell, index, margin)
             count = "no number is enough" if never else trials(needed.mean)
-            advice.append(_advice(study, style, index, margin) if study.finished else None)
+            advice.append(
+                _advice(simulation, style, index, margin) if simulation.finished else None
+            )
         rows.append([style.name, bracketed(now), count])
     # An estimate that runs off to its limit can be millions out.
     top = min(max(*heights, 2 * margin), 100 * max(min(heights), margin))
@@ -62,7 +73,7 @@ def answer(study: Precision, state: Mapping[str, Any]) -> View:
     )
     header = [
         "Fit",
-        f"Margin with {study.design.trials:,} trials",
+        f"Margin with {simulation.scenario.trials:,} trials",
         f"Trials needed for ±{significant(margin)}",
     ]
     extended = f"Numbers above {counts[-1]:,} assume that four times the trials halve the margin."
@@ -77,14 +88,14 @@ def answer(study: Precision, state: Mapping[str, Any]) -> View:
     return {"answer": whole, "margins": figure}
 
 
-def _advice(study: Precision, style: Series, index: int, margin: float) -> Html:
+def _advice(simulation: Precision, style: Series, index: int, margin: float) -> Html:
     """Why there is no number of trials to give, and what to change."""
-    assert study.limits is not None
-    name, limit = list(study.design.ranges)[index], study.limits[style.cell, index]
-    where = f"{style.name}: " if len(study.design.cells) > 1 else ""
+    assert simulation.limits is not None
+    name, limit = list(simulation.scenario.ranges)[index], simulation.limits[style.cell, index]
+    where = f"{style.name}: " if len(simulation.scenario.cells) > 1 else ""
     stays = f"Even with endless trials, the margin in {name} stays near ±{rough(limit)}."
-    remedy = study.remedy(style.cell, index, margin) if limit else None
-    if study.unreachable(style.cell, index, margin):
+    remedy = simulation.remedy(style.cell, index, margin) if limit else None
+    if simulation.unreachable(style.cell, index, margin):
         verdict, why = "More trials will not help.", stays
         way = "This design cannot tell some true values apart. Widen the margin, or change them."
     else:
@@ -93,7 +104,13 @@ def _advice(study: Precision, style: Series, index: int, margin: float) -> Html:
         way = "Raise the trials or the simulations to see where it goes."
     action = None
     if remedy:
-        sizes = remedy.set_sizes
-        way = f"With set sizes {listed(sizes)}, enough trials would reach ±{significant(margin)}."
-        action = button("Try these set sizes", "set_sizes", ",".join(map(str, sizes)))
+        design, now = remedy.design, simulation.scenario.design
+        fields = design_fields(remedy.paradigm, remedy.model)
+        changed = [field for field in fields if design[field.name] != now[field.name]]
+        words = (
+            f"{f.meaning.lower()} {listed(np.ravel(design[f.name]).tolist())}" for f in changed
+        )
+        way = f"With {' and '.join(words)}, enough trials would reach ±{significant(margin)}."
+        link = write_fragment({field.name: field.format(design[field.name]) for field in changed})
+        action = button("Try this design", "try_design", link)
     return h("div.advice.row", h("p", where, h("b", verdict), f" {why} {way}"), action)

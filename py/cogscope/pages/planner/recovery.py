@@ -10,33 +10,33 @@ from cogscope.figures import Axis, Figure, Line, Mark, Points, Rows, Segments, s
 from cogscope.figures.html import Html, h
 from cogscope.figures.tabular import number, table
 from cogscope.figures.wording import percent
-from cogscope.memory.planning.recovery import Recovery
-from cogscope.memory.planning.uncertainty import rank_correlation
 from cogscope.numerics.arrays import Array
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
 from cogscope.pages.planner.parts import BRACKETS, Series, bracketed, rough, series
+from cogscope.planning.recovery import Recovery
+from cogscope.planning.uncertainty import rank_correlation
 
 _MOST_DOTS = 1000
 _HEIGHT = 230
 
 
-def answer(study: Recovery, state: Mapping[str, Any]) -> View:
-    design = study.design
-    shown = [index for index in range(len(design.ranges)) if series(design, index)]
+def answer(simulation: Recovery, state: Mapping[str, Any]) -> View:
+    scenario = simulation.scenario
+    shown = [index for index in range(len(scenario.ranges)) if series(scenario, index)]
     pairs = list(combinations(shown, 2))
-    estimates = {f"recovered-{index}": estimates_figure(study, index) for index in shown}
-    trades = {f"trade-{a}-{b}": _trade_figure(study, a, b) for a, b in pairs}
+    estimates = {f"recovered-{index}": estimates_figure(simulation, index) for index in shown}
+    trades = {f"trade-{a}-{b}": _trade_figure(simulation, a, b) for a, b in pairs}
     trading = [
         h("h2", "Trade-offs"),
         h("p.measure", "A tilted cloud means that the fit mistakes one parameter for another."),
         h("div.multiples", map(slot, trades)),
-        _trade_table(study, pairs),
+        _trade_table(simulation, pairs),
     ]
     whole = h(
         "div.stack",
         h("div.multiples", map(slot, estimates)),
-        _summary_table(study, shown),
+        _summary_table(simulation, shown),
         h(
             "p.note",
             "Each dot is one simulated person. Dots beyond a figure are drawn on its edge.",
@@ -47,9 +47,9 @@ def answer(study: Recovery, state: Mapping[str, Any]) -> View:
     return {"answer": whole, **estimates, **trades}
 
 
-def estimates_figure(study: Recovery, index: int) -> Figure:
-    name, (low, high) = list(study.design.ranges.items())[index]
-    styles, estimates = series(study.design, index), study.estimates[:, :, index]
+def estimates_figure(simulation: Recovery, index: int) -> Figure:
+    name, (low, high) = list(simulation.scenario.ranges.items())[index]
+    styles, estimates = series(simulation.scenario, index), simulation.estimates[:, :, index]
     axis = _holding_most(estimates, [low, high], f"Estimate of {name}")
     marks: list[Mark] = []
     if low == high:
@@ -67,21 +67,20 @@ def estimates_figure(study: Recovery, index: int) -> Figure:
     else:
         x, y = _across(spanning([low, high], f"True {name}")), axis._replace(label="Estimate")
         marks += [
-            _dots(study.truths[:, s.cell, index], estimates[:, s.cell], x, y, s, len(styles))
+            _dots(simulation.truths[:, s.cell, index], estimates[:, s.cell], x, y, s, len(styles))
             for s in styles
         ]
         marks.append(Segments(x.low, x.low, x.high, x.high, "ink", dash="dashed"))
-    summary = (
-        f"Estimates of {name} for {study.done:,} simulated people. The dashed line is the truth."
-    )
-    columns = {f"True {name}": study.truths[:, :, index], f"Estimate of {name}": estimates}
+    people = f"{simulation.done:,} simulated people"
+    summary = f"Estimates of {name} for {people}. The dashed line is the truth."
+    columns = {f"True {name}": simulation.truths[:, :, index], f"Estimate of {name}": estimates}
     figure = Figure(name, x, y, marks, summary, _HEIGHT, width=290, legend=len(styles) > 1)
     return figure._replace(table=lambda: _people(styles, columns))
 
 
-def _trade_figure(study: Recovery, one: int, other: int) -> Figure:
-    names, styles = list(study.design.ranges), series(study.design, one, other)
-    errors = study.estimates - study.truths
+def _trade_figure(simulation: Recovery, one: int, other: int) -> Figure:
+    names, styles = list(simulation.scenario.ranges), series(simulation.scenario, one, other)
+    errors = simulation.estimates - simulation.truths
     x, y = (_holding_most(errors[..., i], [0], f"Error in {names[i]}") for i in (one, other))
     marks: list[Mark] = [Segments([0, x.low], [y.low, 0], [0, x.high], [y.high, 0], "grey")]
     marks += [
@@ -125,13 +124,13 @@ def _dots(x: Array, y: Array, across: Axis, up: Axis, style: Series, sharing: in
     return Points(*held, style.colour, style.name, style.shape, radius=2.2, opacity=0.45)
 
 
-def _summary_table(study: Recovery, shown: list[int]) -> Html:
+def _summary_table(simulation: Recovery, shown: list[int]) -> Html:
     rows = []
     for index in shown:
-        for style in series(study.design, index):
-            found = study.summary(style.cell, index)
+        for style in series(simulation.scenario, index):
+            found = simulation.summary(style.cell, index)
             cells = map(bracketed, found, (rough, rough, number, percent, percent))
-            rows.append([_row_name(study, style, index), *cells])
+            rows.append([_row_name(simulation, style, index), *cells])
     header = [
         "Parameter",
         "Bias",
@@ -143,20 +142,20 @@ def _summary_table(study: Recovery, shown: list[int]) -> Html:
     return table("How well the values come back", header, rows)
 
 
-def _trade_table(study: Recovery, pairs: list[tuple[int, int]]) -> Html:
+def _trade_table(simulation: Recovery, pairs: list[tuple[int, int]]) -> Html:
     rows = [
         [
-            _row_name(study, style, *pair),
-            bracketed(rank_correlation(*study.errors(style.cell, *pair)), number),
+            _row_name(simulation, style, *pair),
+            bracketed(rank_correlation(*simulation.errors(style.cell, *pair)), number),
         ]
         for pair in pairs
-        for style in series(study.design, *pair)
+        for style in series(simulation.scenario, *pair)
     ]
     return h(
         "div.slim", table("How the errors go together", ["Parameters", "Rank correlation"], rows)
     )
 
 
-def _row_name(study: Recovery, style: Series, *parameters: int) -> str:
-    names = " and ".join(list(study.design.ranges)[index] for index in parameters)
-    return f"{names}, {style.name.lower()}" if len(study.design.cells) > 1 else names
+def _row_name(simulation: Recovery, style: Series, *parameters: int) -> str:
+    names = " and ".join(list(simulation.scenario.ranges)[index] for index in parameters)
+    return f"{names}, {style.name.lower()}" if len(simulation.scenario.cells) > 1 else names

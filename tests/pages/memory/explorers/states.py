@@ -1,10 +1,10 @@
 """The model pages, and links that between them reach every version and setting."""
 
-from cogscope.pages.explorer.page import Explorer
 from cogscope.pages.kit.session import page_class
+from cogscope.pages.memory.explorer.page import WheelExplorer
 from cogscope.sitegen.prose import read_sources
 
-PAGES = [s.name for s in read_sources() if issubclass(page_class(s.name), Explorer)]
+PAGES = [s.name for s in read_sources() if issubclass(page_class(s.name), WheelExplorer)]
 _EVERYWHERE = ("", "set_size=1&trials=10", "feature=orientation&set_size=3&colours=24,-100&seed=9")
 _OWN = {
     "mixture2p": ("p_mem=0.83&kappa=800", "p_mem=0&kappa=0"),

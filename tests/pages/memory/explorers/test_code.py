@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from cogscope.pages.explorer.distribution import bar_heights
+from cogscope.pages.memory.explorer.distribution import bar_heights
 from tests.driver import Driver
 from tests.pages.memory.explorers.bmm import run_r
 from tests.pages.memory.explorers.states import STATES

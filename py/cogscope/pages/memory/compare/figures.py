@@ -6,8 +6,8 @@ from cogscope.figures import Area, Axis, Figure, Line, Mark, Segments, Text
 from cogscope.figures.wording import significant
 from cogscope.memory.imitation import ERRORS, Imitation
 from cogscope.numerics.circular import UNIFORM
-from cogscope.pages.explorer.distribution import Curve
-from cogscope.pages.explorer.feature import Feature
+from cogscope.pages.memory.explorer.distribution import Curve
+from cogscope.pages.memory.explorer.feature import Feature
 
 _WIDTH = 480
 _FAINTEST = 0.001

@@ -12,10 +12,9 @@ from cogscope.memory import imitation as imitation_module
 from cogscope.memory.imitation import CONFIDENCE, Imitation, Z, imitating
 from cogscope.memory.models import MODEL_NAMES, Model
 from cogscope.numerics.jobs import Job, finish
-from cogscope.pages.explorer.distribution import curve_of, roomy_top
-from cogscope.pages.explorer.programs import python_for_imitation
+from cogscope.pages.explorer.base import panel_head, shared_model
+from cogscope.pages.explorer.drawing import roomy_top
 from cogscope.pages.explorer.sources import module_sources
-from cogscope.pages.explorer.task import TASK_FIELDS, WheelPage, panel_head, shared_model
 from cogscope.pages.explorer.thumbnails import thumbnail
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Toggle
@@ -24,6 +23,9 @@ from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import code_block, slot
 from cogscope.pages.memory.compare import figures, verdicts
 from cogscope.pages.memory.compare.captions import caption
+from cogscope.pages.memory.explorer.distribution import curve_of
+from cogscope.pages.memory.explorer.programs import python_for_imitation
+from cogscope.pages.memory.explorer.task import TASK_FIELDS, WheelPage
 
 _TITLES = {name: shared_model(name).title for name in MODEL_NAMES}
 TRUTH = Choice("model", "True model", "variable_precision", _TITLES)

@@ -8,9 +8,9 @@ import numpy as np
 from cogscope.figures import Area, Axis, Figure, Handle, Line, Mark, Points, Rows, Segments
 from cogscope.memory.models import Values
 from cogscope.memory.models.imm import activation
-from cogscope.pages.explorer.feature import Feature, item_marks, item_names
-from cogscope.pages.explorer.weights import PANEL_HEIGHT
-from cogscope.pages.explorer.wheel import offset_column, on_circle
+from cogscope.pages.memory.explorer.feature import Feature, item_marks, item_names
+from cogscope.pages.memory.explorer.weights import PANEL_HEIGHT
+from cogscope.pages.memory.explorer.wheel import offset_column, on_circle
 from cogscope.pages.memory.imm.places import OnCircle, Places
 
 _SQUARE = Axis(-1.2, 1.2, hidden=True)

@@ -10,18 +10,18 @@ from cogscope.figures import Figure
 from cogscope.figures.html import Child, h
 from cogscope.numerics.parameter import Parameter
 from cogscope.numerics.streams import Stream
-from cogscope.pages.explorer.distribution import roomy_top
-from cogscope.pages.explorer.feature import item_colours
-from cogscope.pages.explorer.page import Explorer
-from cogscope.pages.explorer.programs import Bmm
-from cogscope.pages.explorer.summary import kappa_as_sd
-from cogscope.pages.explorer.task import ANGLE, LARGEST_SET
+from cogscope.pages.explorer.drawing import roomy_top
 from cogscope.pages.explorer.thumbnails import thumbnail
 from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Numbers
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
+from cogscope.pages.memory.explorer.feature import item_colours
+from cogscope.pages.memory.explorer.page import WheelExplorer
+from cogscope.pages.memory.explorer.programs import Bmm
+from cogscope.pages.memory.explorer.summary import kappa_as_sd
+from cogscope.pages.memory.explorer.task import ANGLE, LARGEST_SET
 from cogscope.pages.memory.imm.figures import activation_figure, activation_marks, display_figure
 from cogscope.pages.memory.imm.places import InSquare, OnCircle, Places
 
@@ -36,7 +36,7 @@ _FIELDS = {"circle": "angles", "square": "points"}
 _KINDS: dict[str, type[Places]] = {"circle": OnCircle, "square": InSquare}
 
 
-class ImmPage(Explorer):
+class ImmPage(WheelExplorer):
     models = {"full": "imm_full", "bsc": "imm_bsc", "abc": "imm_abc"}
     labels = {
         "c": "Cue",

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cogscope.numerics.streams import Random
-from cogscope.pages.explorer import wheel
-from cogscope.pages.explorer.feature import signed
 from cogscope.pages.kit.event import Event
+from cogscope.pages.memory.explorer import wheel
+from cogscope.pages.memory.explorer.feature import signed
 
 _KEY_MOVES = {"ArrowRight": (1, 0), "ArrowLeft": (-1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 _CELLS = 4  # scattered items take different cells of a grid, so that none hides another

@@ -9,19 +9,19 @@ from cogscope.memory.models import Values
 from cogscope.memory.models.slots_averaging import SlotsAveraging
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.bessel import scaled_bessel
-from cogscope.pages.explorer.across import SET_SIZES, across_figure
-from cogscope.pages.explorer.distribution import roomy_top
-from cogscope.pages.explorer.page import Explorer
-from cogscope.pages.explorer.programs import Bmm
-from cogscope.pages.explorer.summary import WIDEST_SD, sd_text
+from cogscope.pages.explorer.drawing import roomy_top
 from cogscope.pages.explorer.thumbnails import thumbnail
 from cogscope.pages.kit.page import View
+from cogscope.pages.memory.explorer.across import SET_SIZES, across_figure
+from cogscope.pages.memory.explorer.page import WheelExplorer
+from cogscope.pages.memory.explorer.programs import Bmm
+from cogscope.pages.memory.explorer.summary import WIDEST_SD, sd_text
 from cogscope.pages.memory.slots.sharing import sharing_figure, sharing_marks
 
 _HELD = "Answers from memory"
 
 
-class SlotsPage(Explorer):
+class SlotsPage(WheelExplorer):
     models = {"slots": "slots", "averaging": "slots_averaging"}
     labels = {
         "K": "Capacity",

@@ -6,7 +6,7 @@ import numpy as np
 
 from cogscope.figures import Axis, Figure, Mark, Points, Rects, Segments, Text
 from cogscope.figures.wording import significant
-from cogscope.pages.explorer.weights import PANEL_HEIGHT
+from cogscope.pages.memory.explorer.weights import PANEL_HEIGHT
 
 _ROOM, _MOST_DRAWN = 13, 40  # the slider's whole range fits in the first
 _TOP, _BOTTOM, _ITEMS = 0.83, 0.67, 0.31

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable
 
-from cogscope.memory.planning.design import Design
 from cogscope.numerics.jobs import Job, stage
 from cogscope.numerics.streams import Stream
+from cogscope.planning.scenario import Scenario
 from cogscope.tables.table import Table
 
 
-class Study:
+class Simulation:
     """Each block has its own random numbers, so stopping and going on changes no result."""
 
     trials_a_block = 8000
 
-    def __init__(self, design: Design, total: int) -> None:
-        self.design, self.total = design, total
+    def __init__(self, scenario: Scenario, total: int) -> None:
+        self.scenario, self.total = scenario, total
         self.done = 0
 
     @property
     def trials_each(self) -> int:
         """The trials fitted for each of `total`."""
-        return self.design.trials_a_person
+        return self.scenario.trials_a_person
 
     @property
     def finished(self) -> bool:
@@ -37,7 +37,7 @@ class Study:
 
     def block(self, first: int) -> tuple[slice, Stream]:
         count = max(self.trials_a_block // self.trials_each, 1)
-        return slice(first, min(first + count, self.total)), Stream(self.design.seed, first)
+        return slice(first, min(first + count, self.total)), Stream(self.scenario.seed, first)
 
     def adding(self, people: slice, random: Stream) -> Job[None]:
         raise NotImplementedError
@@ -45,7 +45,3 @@ class Study:
     def table(self) -> Table:
         """The results so far."""
         raise NotImplementedError
-
-
-def sizes_label(set_sizes: tuple[int, ...]) -> str:
-    return " ".join(map(str, set_sizes))

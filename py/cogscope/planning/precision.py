@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cogscope.memory.planning import uncertainty
-from cogscope.memory.planning.design import Design
-from cogscope.memory.planning.limits import limiting
-from cogscope.memory.planning.study import Study, sizes_label
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import Interval
 from cogscope.numerics.jobs import Job, stage
 from cogscope.numerics.streams import Stream
+from cogscope.planning import uncertainty
+from cogscope.planning.limits import limiting
+from cogscope.planning.scenario import Scenario
+from cogscope.planning.simulation import Simulation
 from cogscope.tables.table import Table
 
 FEWEST_TRIALS = 10
@@ -23,20 +23,20 @@ _STEADY = (1 / 3, 2 / 3)
 _CLEARANCE = 2
 
 
-class Precision(Study):
+class Precision(Simulation):
     """The margin is the error that 9 in 10 estimates stay within. Wild ones do not sway it."""
 
     trials_a_block = 40_000  # they are shared among the rungs of the ladder
 
-    def __init__(self, design: Design, total: int) -> None:
-        super().__init__(design, total)
-        ladder = (round(design.trials * 2.0**power) for power in range(-2, 4))
+    def __init__(self, scenario: Scenario, total: int) -> None:
+        super().__init__(scenario, total)
+        ladder = (round(scenario.trials * 2.0**power) for power in range(-2, 4))
         self.counts = [count for count in ladder if count >= FEWEST_TRIALS]
-        shape = (len(self.counts), total, len(design.cells), len(design.ranges))
+        shape = (len(self.counts), total, len(scenario.cells), len(scenario.ranges))
         self.errors = np.full(shape, np.nan)
         # The margins with endless trials, by cell and parameter, for this design and others.
         self.limits: Array | None = None
-        self.alternatives: list[tuple[Design, Array]] = []
+        self.alternatives: list[tuple[Scenario, Array]] = []
 
     @property
     def finished(self) -> bool:
@@ -44,31 +44,31 @@ class Precision(Study):
 
     def running(self, changed: Callable[[], object] = lambda: None) -> Job[None]:
         yield from stage(super().running(changed), 0, 0.9)
-        job = limiting(self.design, _WITHIN)
+        job = limiting(self.scenario, _WITHIN)
         limits = yield from stage(job, 0.9, 0.95, "Trying endless trials")
         alternatives, left = [], limits > 0
-        for design in self.design.alternatives():
+        for scenario in self.scenario.alternatives():
             if left.any():
-                job = limiting(design, _WITHIN)
+                job = limiting(scenario, _WITHIN)
                 found = yield from stage(job, 0.95, 0.95, "Trying other designs")
-                alternatives.append((design, found))
+                alternatives.append((scenario, found))
                 left &= found > 0
         self.limits, self.alternatives = limits, alternatives
         changed()
 
     @property
     def trials_each(self) -> int:
-        return sum(self.counts) * len(self.design.set_sizes)
+        return sum(self.scenario._replace(trials=n).trials_a_person for n in self.counts)
 
     def adding(self, people: slice, random: Stream) -> Job[None]:
-        truths = self.design.people(people.stop - people.start, random)
+        truths = self.scenario.people(people.stop - people.start, random)
         ends = np.cumsum([0, *self.counts]) / sum(self.counts)
         for rung, count in enumerate(self.counts):
-            design = self.design._replace(trials=count)
+            scenario = self.scenario._replace(trials=count)
             fits = yield from stage(
-                design.refitting(truths, random), *ends[rung : rung + 2].tolist()
+                scenario.refitting(truths, random), *ends[rung : rung + 2].tolist()
             )
-            self.errors[rung, people] = design.estimates(fits) - truths[:, None]
+            self.errors[rung, people] = scenario.estimates(fits) - truths[:, None]
 
     def margins(self, cell: int, parameter: int) -> Interval:
         """Arrays with one entry for each of `counts`."""
@@ -77,7 +77,7 @@ class Precision(Study):
         return Interval(*np.array(each).T)
 
     def needed(self, cell: int, parameter: int, margin: float) -> Interval:
-        """Trials at each set size, or infinity if the curve is not on its way to the margin.
+        """The trials, or infinity if the curve is not on its way to the margin.
 
         Beyond `counts`, errors are taken to fall as the root of the trials. That needs a curve that
         falls so already, and a limit well below the margin.
@@ -93,18 +93,18 @@ class Precision(Study):
         last = self.margins(cell, parameter).mean[-1]
         return self.limits is not None and min(last, self.limits[cell, parameter]) > margin
 
-    def remedy(self, cell: int, parameter: int, margin: float) -> Design | None:
+    def remedy(self, cell: int, parameter: int, margin: float) -> Scenario | None:
         """The first of the alternatives in which enough trials would reach the margin."""
-        for design, limits in self.alternatives:
+        for scenario, limits in self.alternatives:
             if _CLEARANCE * limits[cell, parameter] <= margin:
-                return design
+                return scenario
         return None
 
     def table(self) -> Table:
         rows = []
-        for cell, parameter in np.argwhere(self.design.applies()).tolist():
-            known = {"set_size": sizes_label(self.design.cells[cell]), "simulations": self.done}
-            known["parameter"] = list(self.design.ranges)[parameter]
+        for cell, parameter in np.argwhere(self.scenario.applies()).tolist():
+            known = {**self.scenario.cells[cell].key, "simulations": self.done}
+            known["parameter"] = list(self.scenario.ranges)[parameter]
             for count, *ends in zip(self.counts, *self.margins(cell, parameter), strict=True):
                 named = zip(("margin", "margin_low", "margin_high"), map(float, ends), strict=True)
                 rows.append({**known, "trials": count, **dict(named)})

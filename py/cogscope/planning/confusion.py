@@ -5,49 +5,51 @@ from collections.abc import Sequence
 import numpy as np
 
 from cogscope.inference.fits import Fits
-from cogscope.memory.models import get_model
-from cogscope.memory.planning import uncertainty
-from cogscope.memory.planning.design import Design
-from cogscope.memory.planning.study import Study
+from cogscope.modelling.model import Model
 from cogscope.numerics.inference import Interval
 from cogscope.numerics.jobs import Job, stage
 from cogscope.numerics.streams import Stream
+from cogscope.planning import uncertainty
+from cogscope.planning.scenario import Scenario
+from cogscope.planning.simulation import Simulation
 from cogscope.tables.table import Table
 
 CRITERIA = ("aic", "bic")
 _TIE = 1e-4
 
 
-class Confusion(Study):
-    """The design's own model takes its ranges, and every other model its typical ones."""
+class Confusion(Simulation):
+    """The scenario's own model takes its ranges, and every other model its typical ones."""
 
     trials_a_block = 30_000
 
-    def __init__(self, design: Design, names: Sequence[str], total: int) -> None:
-        super().__init__(design, total)
-        self.names = list(names)
+    def __init__(self, scenario: Scenario, models: Sequence[Model], total: int) -> None:
+        super().__init__(scenario, total)
+        self.models, self.names = list(models), [model.name for model in models]
         # By criterion, true model, person and fitted model.
-        self.scores = np.full((len(CRITERIA), len(names), total, len(names)), np.nan)
+        self.scores = np.full((len(CRITERIA), len(models), total, len(models)), np.nan)
 
     @property
     def trials_each(self) -> int:
-        return self.design.trials_a_person * len(self.names) ** 2
+        return self.scenario.trials_a_person * len(self.names) ** 2
 
     def adding(self, people: slice, random: Stream) -> Job[None]:
         count, models = people.stop - people.start, len(self.names)
-        for true, name in enumerate(self.names):
-            design = self.design
-            if name != design.model_name:
-                design = Design.typical(name, design.set_sizes, design.trials)
-            job = design.simulating(design.people(count, random), random)
+        for true, model in enumerate(self.models):
+            scenario = self.scenario
+            if model.name != scenario.model.name:
+                scenario = Scenario.typical(
+                    scenario.paradigm, model, scenario.trials, **scenario.design
+                )
+            job = scenario.simulating(scenario.people(count, random), random)
             trials = yield from stage(job, true / models, true / models)
-            for fitted, other in enumerate(self.names):
-                fits, start = Fits(get_model(other), trials), (true + fitted / models) / models
+            for fitted, other in enumerate(self.models):
+                fits, start = Fits(other, trials), (true + fitted / models) / models
                 yield from stage(fits.estimating(), start, start + 1 / models**2)
                 each = [(cell.log_likelihood, cell.n_parameters) for cell in fits.cells]
                 height, parameters = np.reshape(each, (count, -1, 2)).sum(axis=1).T
                 # A person's cells together are one model of all that person's trials.
-                costs = np.array([[2], [np.log(design.trials_a_person)]])
+                costs = np.array([[2], [np.log(scenario.trials_a_person)]])
                 self.scores[:, true, people, fitted] = costs * parameters - 2 * height
 
     def wins(self, criterion: str) -> list[list[Interval]]:

@@ -7,8 +7,8 @@ from cogscope.figures.html import Html, escape
 from cogscope.figures.tabular import table
 from cogscope.memory.expected import ErrorSummary
 from cogscope.numerics.circular import k2sd
-from cogscope.pages.explorer.distribution import WINDOW
-from cogscope.pages.explorer.feature import Feature
+from cogscope.pages.memory.explorer.distribution import WINDOW
+from cogscope.pages.memory.explorer.feature import Feature
 
 # Nearer to uniform, the SD grows without limit and means little.
 WIDEST_SD = math.radians(140)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cogscope.figures import Axis, Figure, Mark, Rects, Rows, Segments, Text, categories
 from cogscope.memory.models import Model, Weights
-from cogscope.pages.explorer.feature import item_names
+from cogscope.pages.memory.explorer.feature import item_names
 
 PANEL_HEIGHT = 160  # of every figure in the row under the distribution
 _SHARES = Axis(0, 1.15, hidden=True)  # the bars carry their numbers, and need all the width

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.figures import Area, Axis, Figure, Line, Mark, Points, Rects, Text, nice_ceiling
+from cogscope.figures import Area, Axis, Figure, Line, Mark, Points, Rects, Text
 from cogscope.memory.models import Display, Model, Values
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN, wrap
-from cogscope.pages.explorer.feature import Feature, item_colours
+from cogscope.pages.explorer.drawing import start_line
+from cogscope.pages.memory.explorer.feature import Feature, item_colours
 
 WINDOW = 20  # degrees of the task, either side of the target
 GRID = np.radians(np.arange(-180.0, 181))
@@ -57,11 +58,6 @@ def bar_heights(errors: Array) -> Array:
     return np.bincount(bins, minlength=_BINS) * (_BINS / TURN / len(errors))
 
 
-def roomy_top(peak: float, rungs: Sequence[float] = (0.8, 1.5, 3, 6)) -> float:
-    """An end for the axis that leaves a drag some room, and seldom changes."""
-    return next((top for top in rungs if top > 1.1 * peak), 0) or nice_ceiling(1.1 * peak)
-
-
 def component_marks(model: Model, curve: Curve, feature: Feature, shade: float) -> list[Mark]:
     x, guess, lower = curve.degrees(feature), curve.guess, curve.guess + curve.non_targets
     marks: list[Mark] = [Area(x, lower, curve.density, "blue", "Target", shade)]
@@ -95,7 +91,7 @@ def distribution_figure(
         marks.append(Rects(left, right, 0, bars, "grey", "Simulated trials", 0.42))
     marks += [
         *component_marks(model, curve, feature, 0.42 if bars is None else 0.24),
-        Line(start.degrees(feature), start.density, "muted", "Start values", 1.25, "dashed"),
+        start_line(start.degrees(feature), start.density),
         Line(curve.degrees(feature), curve.density, "ink", "All responses", 2.25),
         item_dots(feature, offsets),
     ]

@@ -2,30 +2,32 @@
 
 import numpy as np
 
-from cogscope.memory.planning import uncertainty
-from cogscope.memory.planning.design import Design
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, stage
 from cogscope.numerics.streams import Stream
+from cogscope.planning import uncertainty
+from cogscope.planning.scenario import Scenario
 
 _PEOPLE, _AT_ONCE = 40, 10
 # An error below this share of the true value is only what the search leaves undone.
 _UNDONE = 0.01
+_NEGLIGIBLE = 1e-4  # where the true value is 0
 
 
-def limiting(design: Design, within: float) -> Job[Array]:
+def limiting(scenario: Scenario, within: float) -> Job[Array]:
     """For each cell and parameter, the margin that holds this share of such errors."""
-    random = Stream(design.seed)
-    people, errors = design.even_people(_PEOPLE, random), []
+    random = Stream(scenario.seed)
+    people, errors = scenario.even_people(_PEOPLE, random), []
     for first in range(0, _PEOPLE, _AT_ONCE):
         truths = people[first : first + _AT_ONCE]
-        job = design.fitting(design.expecting(truths, random))
+        job = scenario.fitting(scenario.expecting(truths, random))
         fits = yield from stage(job, first / _PEOPLE, (first + _AT_ONCE) / _PEOPLE)
-        errors.append(np.abs(design.estimates(fits) - truths[:, None]))
+        errors.append(np.abs(scenario.estimates(fits) - truths[:, None]))
     sizes = np.concatenate(errors)
     each = [
         uncertainty.quantile(row[np.isfinite(row)], within).mean
         for row in sizes.reshape(_PEOPLE, -1).T
     ]
     margins = np.reshape(each, sizes.shape[1:])
-    return np.where(margins > _UNDONE * np.abs(people).mean(axis=0), margins, 0)
+    undone = np.maximum(_UNDONE * np.abs(people).mean(axis=0), _NEGLIGIBLE)
+    return np.where(margins > undone, margins, 0)

@@ -9,9 +9,9 @@ from cogscope.figures import Axis, Figure, Line, Mark, Points, Rects, Text
 from cogscope.memory.expected import expected_summary
 from cogscope.memory.models import Display, Model, Values, Weights
 from cogscope.numerics.arrays import ArrayLike
-from cogscope.pages.explorer.feature import Feature
-from cogscope.pages.explorer.task import LARGEST_SET
-from cogscope.pages.explorer.wheel import even_offsets
+from cogscope.pages.memory.explorer.feature import Feature
+from cogscope.pages.memory.explorer.task import LARGEST_SET
+from cogscope.pages.memory.explorer.wheel import even_offsets
 
 Series = Mapping[str, ArrayLike]
 SET_SIZES = range(1, LARGEST_SET + 1)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from cogscope.figures import Axis, Figure, Handle, Mark, Ring, Rows
-from cogscope.pages.explorer.feature import (
+from cogscope.pages.kit.event import Event
+from cogscope.pages.memory.explorer.feature import (
     COLOUR,
     Feature,
     colour_at,
@@ -14,7 +15,6 @@ from cogscope.pages.explorer.feature import (
     signed,
     tilted_bars,
 )
-from cogscope.pages.kit.event import Event
 
 _DOTS = 0.63  # their distance from the centre
 _SQUARE = Axis(-1.02, 1.02, hidden=True)

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cogscope.inference.fits import Fits
-from cogscope.memory.planning import uncertainty
-from cogscope.memory.planning.design import Design
-from cogscope.memory.planning.study import Study, sizes_label
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import Interval
 from cogscope.numerics.jobs import Job, stage
 from cogscope.numerics.streams import Stream
+from cogscope.planning import uncertainty
+from cogscope.planning.scenario import Scenario
+from cogscope.planning.simulation import Simulation
 from cogscope.tables.table import Table
 
 
@@ -24,12 +24,12 @@ class Recovered(NamedTuple):
     at_bound: Interval
 
 
-class Recovery(Study):
+class Recovery(Simulation):
     """Arrays are (people, cells, parameters). Intervals come after all the estimates."""
 
-    def __init__(self, design: Design, total: int) -> None:
-        super().__init__(design, total)
-        shape = (total, len(design.cells), len(design.ranges))
+    def __init__(self, scenario: Scenario, total: int) -> None:
+        super().__init__(scenario, total)
+        shape = (total, len(scenario.cells), len(scenario.ranges))
         self.truths, self.estimates, self.lows, self.highs = np.full((4, *shape), np.nan)
         self.at_bound = np.zeros(shape, bool)
         self.profiled = 0
@@ -49,8 +49,10 @@ class Recovery(Study):
 
     def adding(self, people: slice, random: Stream) -> Job[None]:
         fits = yield from self._refitting(people, random)
-        self.estimates[people] = self.design.estimates(fits)
-        flags = [[cell.flags.get(n) == "bound" for n in self.design.ranges] for cell in fits.cells]
+        self.estimates[people] = self.scenario.estimates(fits)
+        flags = [
+            [cell.flags.get(n) == "bound" for n in self.scenario.ranges] for cell in fits.cells
+        ]
         self.at_bound[people] = np.reshape(flags, self.at_bound[people].shape)
 
     def summary(self, cell: int, parameter: int) -> Recovered:
@@ -71,27 +73,27 @@ class Recovery(Study):
         return errors[np.isfinite(errors).all(axis=1)].T
 
     def table(self) -> Table:
-        cells, done = self.design.cells, self.done
+        cells, done = self.scenario.cells, self.done
         columns: dict[str, Any] = {
             "participant": np.repeat(np.arange(done) + 1, len(cells)),
-            "set_size": [sizes_label(sizes) for sizes in cells] * done,
+            **self.scenario.cell_columns(np.tile(np.arange(len(cells)), done)),
         }
-        truths = np.where(self.design.applies(), self.truths, np.nan)
+        truths = np.where(self.scenario.applies(), self.truths, np.nan)
         parts = {"_true": truths, "": self.estimates, "_low": self.lows, "_high": self.highs}
-        for index, name in enumerate(self.design.ranges):
+        for index, name in enumerate(self.scenario.ranges):
             columns |= {name + end: part[:done, :, index].ravel() for end, part in parts.items()}
         return Table(columns)
 
     def _refitting(self, people: slice, random: Stream) -> Job[Fits]:
-        truths = self.design.people(people.stop - people.start, random)
+        truths = self.scenario.people(people.stop - people.start, random)
         self.truths[people] = truths[:, None]
-        return (yield from self.design.refitting(truths, random))
+        return (yield from self.scenario.refitting(truths, random))
 
     def _profiling(self, people: slice, random: Stream) -> Job[None]:
         # Fitting a block again takes less than keeping every simulated trial would.
         fits = yield from stage(self._refitting(people, random), 0, 0.3)
         yield from stage(fits.profiling(), 0.3, 1)
         none = (np.nan, np.nan)
-        ends = [[cell.intervals.get(n, none) for n in self.design.ranges] for cell in fits.cells]
+        ends = [[cell.intervals.get(n, none) for n in self.scenario.ranges] for cell in fits.cells]
         both = np.reshape(ends, (*self.lows[people].shape, 2))
         self.lows[people], self.highs[people] = both[..., 0], both[..., 1]

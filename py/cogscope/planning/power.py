@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogscope.memory.planning import uncertainty
-from cogscope.memory.planning.design import Design
-from cogscope.memory.planning.significance import TESTS
-from cogscope.memory.planning.study import Study, sizes_label
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import Interval
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.numerics.streams import Stream
+from cogscope.planning import uncertainty
+from cogscope.planning.scenario import Scenario
+from cogscope.planning.significance import TESTS
+from cogscope.planning.simulation import Simulation
 from cogscope.tables.table import Table
 
 _MOST_POOLED = 20_000  # more would slow each redraw, and add little
@@ -26,23 +26,23 @@ class Contrast(NamedTuple):
     test: str  # "t" or "ranks"
 
 
-class Power(Study):
+class Power(Simulation):
     """Whole experiments are simulated. Their first few people give the power of smaller ones."""
 
     trials_a_block = 16_000
 
-    def __init__(self, design: Design, contrast: Contrast, experiments: int) -> None:
-        super().__init__(design, experiments * contrast.participants)
+    def __init__(self, scenario: Scenario, contrast: Contrast, experiments: int) -> None:
+        super().__init__(scenario, experiments * contrast.participants)
         self.contrast = contrast
         self.test = TESTS[contrast.test, contrast.paired]
         self.counts = sorted({max(round(contrast.participants * k / 8), 2) for k in range(1, 9)})
-        self.p_values = np.full((experiments, len(design.cells), len(self.counts)), np.nan)
+        self.p_values = np.full((experiments, len(scenario.cells), len(self.counts)), np.nan)
         # Estimates by person, condition and cell.
-        self._untested, self._pooled = np.empty((2, 0, 2, len(design.cells)))
+        self._untested, self._pooled = np.empty((2, 0, 2, len(scenario.cells)))
 
     @property
     def trials_each(self) -> int:
-        return 2 * self.design.trials_a_person
+        return 2 * self.scenario.trials_a_person
 
     @property
     def experiments(self) -> int:
@@ -50,14 +50,14 @@ class Power(Study):
         return self.done // self.contrast.participants
 
     def adding(self, people: slice, random: Stream) -> Job[None]:
-        design, (name, difference, size, paired, _) = self.design, self.contrast
-        count, parameter = people.stop - people.start, list(design.ranges).index(name)
-        first = design.people(count, random)
-        second = first.copy() if paired else design.people(count, random)
+        scenario, (name, difference, size, paired, _) = self.scenario, self.contrast
+        count, parameter = people.stop - people.start, list(scenario.ranges).index(name)
+        first = scenario.people(count, random)
+        second = first.copy() if paired else scenario.people(count, random)
         second[:, parameter] += difference
-        fits = yield from design.refitting(np.concatenate([first, second]), random)
+        fits = yield from scenario.refitting(np.concatenate([first, second]), random)
         yield Progress(1)
-        estimates = design.estimates(fits)[..., parameter].reshape(2, count, -1).swapaxes(0, 1)
+        estimates = scenario.estimates(fits)[..., parameter].reshape(2, count, -1).swapaxes(0, 1)
         self._pooled = np.concatenate([self._pooled, estimates])[:_MOST_POOLED]
         waiting = np.concatenate([self._untested, estimates])
         ready = len(waiting) // size
@@ -96,12 +96,12 @@ class Power(Study):
         return Interval(middle, min(fewest, middle, len(pooled)), max(most, middle))
 
     def table(self) -> Table:
-        cells, count = self.design.cells, self.experiments
+        cells, count = self.scenario.cells, self.experiments
         experiment, cell, size = np.indices((count, len(cells), len(self.counts))).reshape(3, -1)
         return Table(
             {
                 "experiment": experiment + 1,
-                "set_size": np.array([sizes_label(sizes) for sizes in cells])[cell],
+                **self.scenario.cell_columns(cell),
                 "participants": np.array(self.counts)[size],
                 "p_value": self.p_values[:count].ravel(),
             }

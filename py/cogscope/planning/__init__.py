@@ -1,0 +1,1 @@
+"""Simulated experiments for any lab: recovery, trials needed, power and model confusion."""

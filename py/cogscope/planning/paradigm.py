@@ -1,0 +1,86 @@
+"""A lab's kind of experiment, as the planner needs it described."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from cogscope.modelling.cells import PARTICIPANT
+from cogscope.modelling.model import Model
+from cogscope.modelling.search import Strata
+from cogscope.numerics.arrays import Array
+from cogscope.numerics.jobs import Job, Progress
+from cogscope.numerics.parameter import Parameter
+from cogscope.numerics.streams import Random
+
+if TYPE_CHECKING:
+    from cogscope.planning.scenario import Scenario
+
+
+class Levels(NamedTuple):
+    """A field of a design that lists a factor's levels. Its value is a tuple, in rising order."""
+
+    name: str
+    meaning: str
+    start: tuple[float, ...]
+    each: Parameter
+    longest: int
+    note: str = ""
+
+
+class PlannedCell(NamedTuple):
+    """The trials in one of a person's fits."""
+
+    label: str = "All trials"
+    key: Mapping[str, str] = {}  # its columns in a table of results
+    strata: Strata = (0,)
+
+
+class Paradigm:
+    """A lab states `first_model`, `layout` and `expecting`. All else has a default.
+
+    Data have a `participant` column that counts from 0, and a person's rows follow `cells`.
+    """
+
+    first_model: str  # the planner opens with it
+    usual_rivals: tuple[str, ...] = ()  # compared with the chosen model at first
+    trials_label = "Trials"  # what a scenario's `trials` counts
+    assumptions = ""  # what else is simulated, in a sentence or two
+
+    def fields(self, model: Model) -> Sequence[Parameter | Levels]:
+        """The settings of a design, apart from the number of trials."""
+        return ()
+
+    def cells(self, scenario: "Scenario") -> list[PlannedCell]:
+        """In the order of a person's fits."""
+        return [PlannedCell()]
+
+    def trials_a_person(self, scenario: "Scenario") -> int:
+        return scenario.trials
+
+    def comparable(self, model: Model, other: Model) -> bool:
+        """Whether both have a likelihood for the same data."""
+        return True
+
+    def layout(self, scenario: "Scenario", people: int, random: Random) -> Any:
+        """These people's trials, with any responses: the model replaces them."""
+        raise NotImplementedError
+
+    def simulating(self, scenario: "Scenario", people: Array, random: Random) -> Job[Any]:
+        """Data from true values of shape (people, parameters).
+
+        A lab writes its own where a cell lacks some parameter, which must then be 0 there.
+        """
+        data = self.layout(scenario, len(people), random)
+        yield Progress(0)
+        columns = people[np.asarray(data.columns[PARTICIPANT], int)].T
+        values = dict(zip(scenario.ranges, columns, strict=True))
+        return scenario.model.simulate(values, data, random)
+
+    def expecting(self, scenario: "Scenario", people: Array, random: Random) -> Job[Any]:
+        """Endless data: every possible response, weighted by its probability."""
+        raise NotImplementedError
+
+    def alternatives(self, scenario: "Scenario") -> list[Mapping[str, Any]]:
+        """Small changes to the design that could tell a fit more. They must keep its cells."""
+        return []
