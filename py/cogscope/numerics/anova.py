@@ -110,7 +110,7 @@ def mixed(groups: Sequence[Array]) -> Mixed:
     means = np.array([scores.mean(axis=0) for scores in groups])
     residuals = np.concatenate([scores - scores.mean(axis=0) for scores in groups])
     between_error = levels * float(np.sum(residuals.mean(axis=1) ** 2))
-    contrasts = _orthonormal_contrasts(levels)
+    contrasts = orthonormal_contrasts(levels)
     spread, profiles = residuals @ contrasts, means @ contrasts
     products = spread.T @ spread
     within_error = _error(np.trace(products), means)
@@ -150,7 +150,7 @@ def _mauchly(products: Array, df: int) -> tuple[float, float] | None:
     return w, min(1.0, float(first + weight_share * (second - first)))
 
 
-def _orthonormal_contrasts(levels: int) -> Array:
+def orthonormal_contrasts(levels: int) -> Array:
     """Helmert's: each level against those before it."""
     row, column = np.arange(levels)[:, None], np.arange(1, levels)
     return ((row < column) - column * (row == column)) / np.sqrt(column * (column + 1))
