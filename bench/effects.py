@@ -2,7 +2,7 @@
 
 from tests.results.simulated_studies import CROSSED, cued, fitted, rejection_rates, study
 
-POOL, STUDIES = 2000, 2000  # each study draws its people from one pool of fitted people
+POOL, STUDIES = 2000, 1000  # each study draws its people from one pool of fitted people
 BY = ["participant", "age", "cue", "set_size"]
 _SHARES = ("p_mem", "p_guess")
 

@@ -61,21 +61,32 @@ class Effects(NamedTuple):
     notes: list[str]  # that concern them all
 
 
+def has_effects(fits: Fits) -> bool:
+    """Whether there is anything to test, and anyone to test it across."""
+    return _several_people(fits) and bool(_testable(fits))
+
+
 def finding_effects(fits: Fits) -> Job[Effects]:
     """For fits whose `estimating` is done."""
-    people = {cell.key.get(PARTICIPANT) for cell in fits.cells if not cell.problem}
-    if len(people) < 2:
+    if not _several_people(fits):
         note = "Effects are tested across people, which takes separate fits of at least two."
-        return Effects(fits.model.name, [], [note])
-    tested, found = terms_to_test(fits), []
-    for done, (name, terms) in enumerate(tested.items()):
-        yield Progress(done / len(tested), "Testing effects")
-        link = fits.model.links.get(name)
-        if any(terms) or (link and _has_zero(link)):
-            found.append(parameter_effects(person_values(fits, name, terms)))
-    if not found:
-        return Effects(fits.model.name, [], ["No parameter varies with anything to be tested."])
-    return Effects(fits.model.name, found, _on_shares(fits, tested))
+        return Effects(fits.label, [], [note])
+    if not (testable := _testable(fits)):
+        return Effects(fits.label, [], ["No parameter varies with anything to be tested."])
+    found: list[ParameterEffects] = []
+    for name, terms in testable.items():
+        yield Progress(len(found) / len(testable), "Testing effects")
+        found.append(parameter_effects(person_values(fits, name, terms)))
+    return Effects(fits.label, found, _on_shares(fits, terms_to_test(fits)))
+
+
+def _several_people(fits: Fits) -> bool:
+    return len({cell.key.get(PARTICIPANT) for cell in fits.cells if not cell.problem}) > 1
+
+
+def _testable(fits: Fits) -> dict[str, Any]:
+    links, terms = fits.model.links, terms_to_test(fits)
+    return {n: own for n, own in terms.items() if any(own) or (n in links and _has_zero(links[n]))}
 
 
 def parameter_effects(values: PersonValues) -> ParameterEffects:

@@ -8,7 +8,7 @@ from cogscope.figures.wording import counted, listed, significant
 from cogscope.inference.fits import Fits
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.numerics.repeated_measures import FTest, Term
-from cogscope.results.effects import Contrast, Effects, ParameterEffects, ratio, finding_effects
+from cogscope.results.effects import Contrast, Effects, ParameterEffects, finding_effects, ratio
 from cogscope.results.naming import spoken
 
 _LEVEL = 0.05

@@ -5,6 +5,7 @@ from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.analysis import Analysis, NamedTable
 from cogscope.results.coefficients import coefficients_table
 from cogscope.results.comparison import compare
+from cogscope.results.effects import effects_table, finding_effects
 from cogscope.results.estimates import estimates_table, means_table
 from cogscope.results.naming import beside
 from cogscope.results.script import TRIALS_FILE, bmm_script
@@ -24,6 +25,13 @@ def _by_person(study: Study) -> Job[Table]:
     return compare(study).by_person()
 
 
+def _effects(study: Study) -> Job[Table]:
+    found = []
+    for fits in study.finished.values():
+        found.append((yield from finding_effects(fits)))
+    return effects_table(found)
+
+
 def _trials(study: Study) -> Job[Table]:
     own = yield from study.analysis.trial_columns(study)
     return Table(beside({name: study.trials.columns[name] for name in study.columns}, own))
@@ -37,6 +45,7 @@ _TABLES = {
         lambda study: study.has_formulas,
     ),
     "means": NamedTable("Each parameter’s mean or median over participants", means_table),
+    "effects": NamedTable("Analyses of variance and contrasts across participants", _effects),
     "comparison": NamedTable("AIC, AICc and BIC, summed", _summed),
     "comparison-by-person": NamedTable("The same for each participant", _by_person),
 }

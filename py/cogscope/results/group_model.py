@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cogscope.figures.wording import counted, listed
+from cogscope.figures.wording import counted, listed, percent
 from cogscope.modelling.design_matrix import MAX_COLUMNS, design_matrix, levels_of
 from cogscope.modelling.formulas import Variable
 from cogscope.numerics.arrays import Array
@@ -23,6 +23,7 @@ from cogscope.results.person_values import PersonValues
 
 _NAMED = 6  # people or conditions in a note
 _FEW_TRIALS = 50
+_MANY_DOUBTFUL = 0.2
 
 
 class GroupModel(NamedTuple):
@@ -61,14 +62,25 @@ def group_model(found: PersonValues) -> GroupModel:
                 f"{counted(scores.moved, 'estimate')} at a limit or undetermined counted as the "
                 "most extreme of the other estimates."
             )
-    typical = found.trials.sum(axis=0) / (found.trials > 0).sum(axis=0)
-    if typical.min() < min(_FEW_TRIALS, typical.max() / 2):
-        notes.append(
-            "Some conditions have few trials and others many more. Estimates from few trials are "
-            "slightly biased, so trust a small difference less than its p suggests."
-        )
+    notes += _on_bias(found)
     analysis = RepeatedMeasures(scores.values, within.variables, between.variables, between.terms)
     return GroupModel(analysis, scores, [*notes, *within.notes, *between.notes])
+
+
+def _on_bias(found: PersonValues) -> list[str]:
+    """Maximum likelihood is biased in small samples, and not equally in all conditions."""
+    counts = np.sum(~np.isnan(found.values), axis=0)
+    typical, doubtful = found.trials.sum(axis=0) / counts, found.doubtful.sum() / counts.sum()
+    if typical.min() < min(_FEW_TRIALS, typical.max() / 2):
+        cause = "Some conditions have few trials and others many more"
+    elif doubtful > _MANY_DOUBTFUL:
+        cause = f"{percent(doubtful)} of the estimates are at a limit or undetermined"
+    else:
+        return []
+    return [
+        f"{cause}. Such estimates can be more biased in one condition than in another, so trust "
+        "a small difference less than its p suggests."
+    ]
 
 
 def _usable(found: PersonValues, terms: list[Term]) -> tuple[PersonValues, list[str]]:

@@ -8,6 +8,10 @@ from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT, split, trial_count
 from cogscope.results.comparison import compare
+from cogscope.results.effects import has_effects
+from cogscope.results.effects_text import METHODS as EFFECTS
+from cogscope.results.error_bars import is_repeated
+from cogscope.results.estimates import layout_of, outcomes
 from cogscope.results.formula_text import coding, fitted_as
 from cogscope.results.naming import spoken
 from cogscope.results.plan import CRITERIA
@@ -29,18 +33,29 @@ def methods_paragraph(study: Study) -> str:
     sentences += [f"We fitted {_cited(fits)} {fitted_as(fits)}." for fits in with_formulas]
     sentences += dict.fromkeys(sentence for fits in with_formulas for sentence in coding(fits))
     sentences += _estimation(study)
-    if any(_several_people(fits) for fits in estimated.values()):
-        sentences.append(MEANS)
+    if groups := [fits for fits in estimated.values() if _several_people(fits)]:
+        sentences += _across_people(groups)
     if len(study.finished) > 1:
         sentences += _comparison(study)
     return " ".join(sentences)
 
 
 MEANS = (
-    "Group averages include every participant with a fit. Probabilities have means with 95% t "
-    "intervals. Other quantities have medians, with distribution-free 95% intervals where there "
-    "are at least six participants."
+    "Group averages include every participant with a fit. Quantities on a log scale have medians, "
+    "with intervals where there are at least six participants, and the others have means."
 )
+_BETWEEN = "between-person 95% intervals (t for means, distribution-free for medians)"
+_WITHIN = (
+    "Error bars across a participant’s own conditions are within-person 95% intervals "
+    "(Cousineau–Morey; for medians, the same normalisation of bootstrap resamples). Other error "
+    f"bars, and the table of means, have {_BETWEEN}."
+)
+
+
+def _across_people(every: list[Fits]) -> list[str]:
+    repeated = any(is_repeated(layout_of(fits), own) for fits in every for own in outcomes(fits))
+    bars = _WITHIN if repeated else f"Averages of the parameters have {_BETWEEN}."
+    return [MEANS, bars, *[EFFECTS] * any(map(has_effects, every))]
 
 
 def _several_people(fits: Fits) -> bool:

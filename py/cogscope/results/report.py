@@ -13,6 +13,8 @@ from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.charts import tables
 from cogscope.results.charts.models import comparison_figure, parameter_figures
 from cogscope.results.comparison import compare
+from cogscope.results.effects import has_effects
+from cogscope.results.effects_text import effects_section
 from cogscope.results.methods import methods_paragraph, references
 from cogscope.results.notes import fit_notes
 from cogscope.results.study import Study
@@ -120,6 +122,9 @@ def _model(fits: Fits) -> Job[Child]:
     )
     parts: list[Child] = [h("h2", f"{fits.model.title} ({fits.label})"), h("ul", meanings)]
     parts.append((yield from pictures(figures.values())))
+    if has_effects(fits):
+        parts += [h("h3", "Effects across people"), (yield from effects_section(fits, "h4"))]
+        parts.append(h("h3", "Estimates"))
     cells = fits.cells
     parts.append(
         (yield from in_parts(len(cells), lambda rows: tables.estimates(fits, cells[rows])))

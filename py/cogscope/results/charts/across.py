@@ -11,6 +11,7 @@ from cogscope.figures.tabular import true_minus
 from cogscope.figures.wording import counted, significant
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job
+from cogscope.results.error_bars import BETWEEN, WITHIN, is_repeated, within_person
 from cogscope.results.means import Layout, Mean, Outcome
 from cogscope.results.naming import cell_name, spoken
 
@@ -25,6 +26,9 @@ def across_figure(
 ) -> Job[Figure]:
     """`person` is picked out, with the intervals of their own estimates."""
     means = yield from layout.averaging(outcome)
+    if repeated := is_repeated(layout, outcome):
+        means = yield from within_person(layout, outcome, means)
+    interval = f"{'within-person ' * repeated}95% interval"
     x, places = _horizontal(layout)
     y = _vertical(outcome, means, suffix, len(layout.people) == 1)
     # An estimate of 0 or at a limit of the search would squash the rest, so it stands at the edge.
@@ -53,7 +57,7 @@ def across_figure(
         people += _people(strewn[shown], drawn.values[shown], layout.person[shown], colour)
         rows = [mean for mean in means if layout.in_series[mean.cell] == series]
         ends = np.array([(mean.mean, mean.low, mean.high) for mean in rows]).T.clip(y.low, y.high)
-        name = name if layout.others else f"{outcome.average.capitalize()}, 95% interval"
+        name = name if layout.others else f"{outcome.average.capitalize()}, {interval}"
         group += _trace(
             at[[mean.cell for mean in rows]], ends[0], ends[1], ends[2], colour, name, shape
         )
@@ -61,6 +65,8 @@ def across_figure(
             name = f"Participant {person}"
             group += _trace(at[cells] + aside, *_own(drawn, cells, y), "ink", name, shape, True)
     summary = _summary(means, suffix, "Values" if alone else f"{outcome.average.capitalize()}s")
+    if any(mean.low <= mean.high for mean in means):
+        summary += f" {WITHIN if repeated else BETWEEN}"
     beyond = (outcome.values < y.low) | (outcome.values > y.high)
     if beyond.any():
         edge = (at if alone else strewn)[beyond], drawn.values[beyond]
