@@ -4,6 +4,7 @@ FILES = [
     "report.html",
     "estimates.csv",
     "means.csv",
+    "effects.csv",
     "comparison.csv",
     "comparison-by-person.csv",
     "summaries.csv",

@@ -102,7 +102,7 @@ def _usable(found: PersonValues, terms: list[Term]) -> tuple[PersonValues, list[
     kept = kept & present[complete].any(axis=0)
     for lost, reason in ((~anywhere, "it has no estimate"), (anywhere & ~kept, "many lack it")):
         if lost.any():
-            names = [_named(found.within, place) for place in np.flatnonzero(lost)]
+            names = [_named(found.within, place) for place in np.flatnonzero(lost).tolist()]
             notes.append(f"Left out because {reason} there: {_some(names)}.")
     if not complete.all():
         missing = [found.people[place] for place in np.flatnonzero(~complete)]
