@@ -1,9 +1,11 @@
 import ast
+import re
 from pathlib import Path
 
 import pytest
 
 import cogscope
+from cogscope.labs import LAB_NAMES, get_lab
 
 PACKAGE = Path(cogscope.__file__).parent
 LAYERS = [
@@ -24,6 +26,7 @@ LAYERS = [
     {"__main__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
+EVERYDAY = {"rate", "memory", "averaging", "slots"}  # that labs use as names too
 NATIVE_ONLY = {"sitegen", "commands", "cli", "__main__"}
 
 
@@ -70,3 +73,35 @@ def test_shipped_code_uses_only_the_shipped_parts_of_numpy(part):
     left_out = {"np.ma", "np.nanmedian", "np.matrix", "np.random", "np.testing"}
     used = {ast.unparse(node) for _, node in nodes(part) if isinstance(node, ast.Attribute)}
     assert not used & left_out
+
+
+def lab_words():
+    """The names of every model, of its parameters and of what it derives from them."""
+    words = set()
+    for lab in map(get_lab, LAB_NAMES):
+        for model in map(lab.model, lab.models):
+            words |= {model.name, *model.choices, *model.derived_labels}
+            words |= {name for p in model.declared for name in (p.name, p.linked_name) if name}
+    return words
+
+
+def named(node, words):
+    """A single letter or an everyday word counts only where it is a key or is compared."""
+    if isinstance(node, ast.Subscript | ast.Compare | ast.Dict):
+        keys = [getattr(node, "slice", None), *getattr(node, "keys", ())]
+        keys += getattr(node, "comparators", ())
+        return {key.value for key in keys if isinstance(key, ast.Constant)} & words
+    text = node.value if isinstance(node, ast.Constant) else None
+    text = text or getattr(node, "id", None) or getattr(node, "attr", "")
+    return {word for word in re.findall(r"\w\w+", str(text)) if word in words - EVERYDAY}
+
+
+@pytest.mark.parametrize("part", ["modelling", "inference", "results", "planning"])
+def test_the_core_names_no_lab_model_or_parameter(part):
+    words = lab_words() | {*LAB_NAMES, "set_size"}
+    assert [(file, found) for file, node in nodes(part) if (found := named(node, words))] == []
+
+
+def test_the_search_for_names_finds_them():
+    code = ast.parse('values["c"], f"a {x} of kappa", fits.p_mem, "a rate", rate')
+    assert set().union(*(named(n, lab_words()) for n in ast.walk(code))) == {"c", "kappa", "p_mem"}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cogscope.labs import LAB_NAMES, get_lab, lab_with
+from cogscope import labs
 from cogscope.modelling.lab import Lab
 from cogscope.results.plan import ALL, Models, chosen_models
 from cogscope.results.results import Results, fit_in
@@ -19,5 +19,5 @@ def lab_for(models: Models, name: str = "") -> Lab:
     """The first model picks the lab. "all" means the first lab's, unless another is named."""
     first = next(iter(chosen_models(models)), ALL)
     if name or first == ALL:
-        return get_lab(name or LAB_NAMES[0])
-    return lab_with(first) if isinstance(first, str) else get_lab(first.lab)
+        return labs.get_lab(name or labs.LAB_NAMES[0])
+    return labs.lab_with(first) if isinstance(first, str) else labs.get_lab(first.lab)

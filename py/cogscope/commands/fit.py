@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from cogscope import labs
 from cogscope.commands.options import add_overwrite_option
 from cogscope.commands.progress import run_job
 from cogscope.errors import InputError, Option, as_flag, worded
 from cogscope.fitting import lab_for
-from cogscope.labs import LAB_NAMES, get_lab
 from cogscope.results.analysis import Analysis, Control
 from cogscope.results.exports import named_table, tables_of
 from cogscope.results.folder import checked_writer, saving
@@ -24,7 +24,7 @@ _COLUMNS = {"column": ("COL", "column"), "columns": ("COL,COL", "columns, with *
 
 
 def _analyses() -> list[Analysis]:
-    return [lab.load(lab.analysis) for lab in map(get_lab, LAB_NAMES)]
+    return [lab.load(lab.analysis) for lab in map(labs.get_lab, labs.LAB_NAMES)]
 
 
 def _flag(control: Control) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     analyses = _analyses()
     examples = ", ".join(dict.fromkeys(name for each in analyses for name in each.examples))
     parser.add_argument("--example", metavar="NAME", help=f"simulated data, not files: {examples}")
-    models = [name for lab in map(get_lab, LAB_NAMES) for name in lab.models]
+    models = [name for lab in map(labs.get_lab, labs.LAB_NAMES) for name in lab.models]
 
     add = parser.add_argument_group("fitting").add_argument
     add(
@@ -61,7 +61,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COL,COL",
         help="every column to split the trials by, or none (default: the model's own cells)",
     )
-    add("--lab", choices=LAB_NAMES, default="", help="whose models all means (default: the first)")
+    add(
+        "--lab",
+        choices=labs.LAB_NAMES,
+        default="",
+        help="whose models all means (default: the first)",
+    )
     add(
         "--formula",
         action="append",
