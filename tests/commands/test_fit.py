@@ -14,6 +14,7 @@ from cogscope.memory import fit
 from cogscope.tables.limits import MAX_ROWS
 from cogscope.tables.ownership import RECORD
 from tests.memory.reading.studies import scaled, study
+from tests.outputs import contents
 from tests.project import ROOT
 from tests.saved_files import FILES
 
@@ -56,7 +57,7 @@ def test_standard_input(run, monkeypatch):
 def test_a_folder_gets_every_file_and_loses_none(run, tmp_path):
     status, out, _ = run("data.csv --model mixture2p --out results")
     assert status == 0
-    assert {path.name for path in (tmp_path / "results").iterdir()} == {*FILES, RECORD}
+    assert {path.name for path in (tmp_path / "results").iterdir()} == {*FILES, "figures", RECORD}
     assert (tmp_path / "results/estimates.csv").read_text("utf-8") == out
     assert run("data.csv --model mixture3p --out results")[0] == 0
     with (tmp_path / "results/bmm.R").open("a") as script:
@@ -129,7 +130,7 @@ def test_no_result_tells_where_the_data_are_kept(tmp_path, given):
         data = {"file": file, "folder": home, "open file": opened}[given]
         fit(data, "mixture2p", intervals=False).save(tmp_path / "out")
     assert set(pd.read_csv(tmp_path / "out/cleaned-trials.csv").source_file) == {"data.csv"}
-    assert not [f for f in (tmp_path / "out").iterdir() if b"private-place" in f.read_bytes()]
+    assert not any(b"private-place" in content for content in contents(tmp_path / "out").values())
 
 
 def test_running_out_of_memory_gets_a_message(run, monkeypatch):

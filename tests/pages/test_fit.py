@@ -273,7 +273,8 @@ def test_every_model_shows_in_every_view_and_export():
     assert len(visitor.do("tab", "curves").view["fitted-errors"].marks) == 11
     assert "lowest for imm_full" in visitor.do("tab", "compare").view["comparison"].summary
     packed = visitor.do("save", "zip").downloads()["simulated-fits.zip"]
-    assert zipfile.ZipFile(io.BytesIO(packed)).namelist() == list(FILES)
+    names = zipfile.ZipFile(io.BytesIO(packed)).namelist()
+    assert names[: len(FILES)] == FILES and "figures/fit-errors.svg" in names
     assert "These data are simulated" in visitor.saved("report.html")
 
 

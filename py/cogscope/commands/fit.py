@@ -12,6 +12,7 @@ from cogscope.commands.progress import run_job
 from cogscope.errors import InputError, Option, as_flag, worded
 from cogscope.fitting import lab_for
 from cogscope.results.analysis import Analysis, Control
+from cogscope.results.checks import checking_fit
 from cogscope.results.exports import named_table, tables_of
 from cogscope.results.folder import checked_writer, saving
 from cogscope.results.notes import notes_on_fits
@@ -115,7 +116,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     tables = dict.fromkeys(name for analysis in analyses for name in tables_of(analysis))
     add("--table", choices=tables, default="estimates", metavar="NAME", help=", ".join(tables))
     add("--criterion", choices=CRITERIA, default="aic", help="ranks the models (default: aic)")
-    add("--out", type=Path, metavar="DIR", help="also write every table, report.html and bmm.R")
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="also write tables, figures, report and script",
+    )
+    add("--seed", type=int, metavar="N", help="for the simulations of --table fit (default: 1)")
     add_overwrite_option(output)
 
 
@@ -151,10 +158,12 @@ def run(arguments: argparse.Namespace) -> None:
     _note(*notes_on_fits(study))
     if not any(not cell.problem for fits in study.fits.values() for cell in fits.cells):
         raise InputError("Nothing could be fitted.")
+    if arguments.table == "fit":
+        _note(*run_job(checking_fit(study, arguments.seed)).sentences.values())
     table = run_job(making(study))
     if writer:
         run_job(saving(study, writer))
-        _note(f"Wrote the tables, report.html and bmm.R to {arguments.out}.")
+        _note(f"Wrote the tables, figures, report.html and bmm.R to {arguments.out}.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # the same file on every system
     sys.stdout.write(run_job(table.writing_csv()))

@@ -46,7 +46,8 @@ class Figure(NamedTuple):
 
         return to_svg(self)
 
-    _repr_svg_ = to_svg
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
 
 class Panels(NamedTuple):
@@ -63,4 +64,5 @@ class Panels(NamedTuple):
 
         return panels_svg(self)
 
-    _repr_svg_ = to_svg
+    def _repr_svg_(self) -> str:
+        return self.to_svg()

@@ -3,6 +3,7 @@
 import binascii
 import itertools
 import math
+import re
 import textwrap
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -36,7 +37,7 @@ def panels_svg(panels: Panels) -> Html:
     """The same for a grid. Its figures share their axes' labels, which are written once."""
     figures, columns = dict(enumerate(panels.figures)), panels.columns
     first = next(figure for figure in panels.figures if figure)
-    headings = {n: textwrap.wrap(f.title, int(first.width / 7.5)) for n, f in figures.items() if f}
+    headings = {n: _wrapped(f.title, int(first.width / 7.8)) for n, f in figures.items() if f}
     above = _HEADING * max(map(len, headings.values())) + 4
     parts = [_label((0, 8), printed("muted"), first.y.label, "start", 0, 0, 12.5, False)]
     entries: dict[str, legend.Entry] = {}
@@ -57,6 +58,17 @@ def panels_svg(panels: Panels) -> Html:
     at = width / 2 + 8, height - 10
     parts.append(_label(at, printed("muted"), first.x.label, "middle", 0, 0, 12.5, False))
     return _document(panels, "".join(parts), width, height, entries.values())
+
+
+def _wrapped(heading: str, letters: int) -> list[str]:
+    """Lines that break at commas where they can."""
+    lines: list[str] = []
+    for part in re.split("(?<=,) ", heading):
+        if lines and len(lines[-1]) + len(part) < letters:
+            lines[-1] += f" {part}"
+        else:
+            lines += textwrap.wrap(part, letters, max_lines=2, placeholder="…")
+    return lines
 
 
 def _document(
@@ -183,8 +195,10 @@ def _label(at: tuple[float, float], colour: str, *details: Any) -> str:
 
 def _legend(entries: Iterable[legend.Entry], width: float, top: float) -> tuple[str, float]:
     parts, x, y = [], float(_MARGIN), top
-    for entry in entries:
-        needed = legend.SAMPLE_WIDTH + 20 + LETTER * len(entry.name)
+    needs = {entry: legend.SAMPLE_WIDTH + 20 + LETTER * len(entry.name) for entry in entries}
+    if _MARGIN + sum(needs.values()) > width:  # several rows stand in columns
+        needs = dict.fromkeys(needs, max(needs.values()))
+    for entry, needed in needs.items():
         if x + needed > width and x > _MARGIN:
             x, y = _MARGIN, y + _ROW
         label = _label((27, 7), printed("ink"), entry.name, "start", 0, 0, 12, False)

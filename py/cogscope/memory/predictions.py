@@ -14,7 +14,6 @@ from cogscope.numerics.circular import TURN, UNIFORM, versine
 
 # Thirds of a degree: no point lies on the border between two of TCC's options.
 _GRID = 1080
-_AT_ONCE = 100  # trials, where each has values of its own
 
 
 def source_probabilities(model: Model, values: Values, trials: Trials) -> Array:
@@ -72,6 +71,11 @@ def values_on(values: Values, rows: Array | slice) -> dict[str, Any]:
     }
 
 
+def rows_a_step(values: Values) -> int:
+    """How many trials a job may take on between two yields."""
+    return 40 if _vary(values) else 1_000
+
+
 def _vary(values: Values) -> bool:
     return any(map(np.ndim, values.values()))
 
@@ -82,14 +86,13 @@ def _trial_by_trial(
     """The mean density at `x` from each of the trials' `origins` that is not NaN."""
     x = np.asarray(x, dtype=float)
     total, count = np.zeros(x.size), 0
-    for first in range(0, trials.size, _AT_ONCE):
-        for rows, display in _displays(trials.select(slice(first, first + _AT_ONCE))):
-            own = values_on(values, first + rows)
-            for origin in origins[first + rows].T:
-                if (known := np.isfinite(origin)).any():
-                    errors = x.reshape(-1, 1) + np.where(known, origin, 0)
-                    total += model.density(own, errors, display) @ known
-                    count += known.sum()
+    for rows, display in _displays(trials):
+        own = values_on(values, rows)
+        for origin in origins[rows].T:
+            if (known := np.isfinite(origin)).any():
+                errors = x.reshape(-1, 1) + np.where(known, origin, 0)
+                total += model.density(own, errors, display) @ known
+                count += known.sum()
     return (total / (count or np.nan)).reshape(x.shape)
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
-import numpy as np
-
 from cogscope.errors import InputError, Option
 from cogscope.figures import Figure
 from cogscope.figures.html import Child
@@ -18,6 +16,7 @@ from cogscope.tables.questions import Question
 from cogscope.tables.table import Table
 
 if TYPE_CHECKING:
+    from cogscope.results.goodness import Binning
     from cogscope.results.study import Study
 
 SIMULATED = "simulated-"  # how the name of an example's file begins
@@ -127,9 +126,14 @@ class Analysis:
         yield Progress(1)
         return []
 
-    def panels(self, trials: Any) -> dict[str, Array]:
-        """The masks for which the report shows `fit_figures`, by their titles."""
-        return {"All trials": np.ones(trials.size, bool)}
+    def data_figures(self, study: "Study", person: Any = None) -> Job[dict[str, Figure]]:
+        """Those that need no model, by name, with one participant picked out."""
+        yield Progress(1)
+        return {}
+
+    def binnings(self, trials: Any) -> list["Binning"]:
+        """The ways to count responses for the check of goodness of fit, which needs one."""
+        return []
 
     def sections(self, study: "Study") -> list[Job[Child]]:
         """Of the report, between the reading and the fits."""

@@ -3,6 +3,7 @@
 from cogscope.errors import InputError
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.analysis import Analysis, NamedTable
+from cogscope.results.checks import checking_fit, checks_of
 from cogscope.results.coefficients import coefficients_table
 from cogscope.results.comparison import compare
 from cogscope.results.effects import effects_table, finding_effects
@@ -13,6 +14,7 @@ from cogscope.results.study import Study
 from cogscope.tables.table import Table
 
 REPORT, SCRIPT = "report.html", "bmm.R"
+FIGURES = "figures"  # a folder
 
 
 def _summed(study: Study) -> Job[Table]:
@@ -32,6 +34,10 @@ def _effects(study: Study) -> Job[Table]:
     return effects_table(found)
 
 
+def _fit(study: Study) -> Job[Table]:
+    return (yield from checking_fit(study)).table
+
+
 def _trials(study: Study) -> Job[Table]:
     own = yield from study.analysis.trial_columns(study)
     return Table(beside({name: study.trials.columns[name] for name in study.columns}, own))
@@ -48,6 +54,7 @@ _TABLES = {
     "effects": NamedTable("Analyses of variance and contrasts across participants", _effects),
     "comparison": NamedTable("AIC, AICc and BIC, summed", _summed),
     "comparison-by-person": NamedTable("The same for each participant", _by_person),
+    "fit": NamedTable("Goodness of fit, by simulation", _fit, lambda study: bool(checks_of(study))),
 }
 
 
@@ -85,8 +92,19 @@ def writing(study: Study, file: str) -> Job[str]:
 
 
 def writing_all(study: Study) -> Job[dict[str, str]]:
+    """`files_of`, and each figure as SVG."""
+    from cogscope.results.charts.cells import cell_figures
+    from cogscope.results.gallery import drawing_all
+    from cogscope.results.report import writing_report
+
+    cells = yield from stage(cell_figures(study), 0, 0.3, "Drawing the figures")
+    gallery = yield from stage(drawing_all(study, cells=cells), 0.3, 0.4, "Drawing the figures")
     texts, files = {}, files_of(study)
     for done, file in enumerate(files):
-        span = done / len(files), (done + 1) / len(files)
-        texts[file] = yield from stage(writing(study, file), *span, f"Writing {file}")
+        job = writing_report(study, cells) if file == REPORT else writing(study, file)
+        start, stop = (0.4 + 0.6 * part / len(files) for part in (done, done + 1))
+        texts[file] = yield from stage(job, start, stop, f"Writing {file}")
+    for name, figure in gallery.items():
+        texts[f"{FIGURES}/{name}.svg"] = figure.to_svg()
+        yield Progress(1, "Writing the figures")
     return texts

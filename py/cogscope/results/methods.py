@@ -7,12 +7,14 @@ from cogscope.figures.wording import counted, listed
 from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT, split, trial_count
+from cogscope.results.checks import checks_of
 from cogscope.results.comparison import compare
 from cogscope.results.effects import has_effects
 from cogscope.results.effects_text import METHODS as EFFECTS
 from cogscope.results.error_bars import is_repeated
 from cogscope.results.estimates import layout_of, outcomes
 from cogscope.results.formula_text import coding, fitted_as
+from cogscope.results.goodness import method_of
 from cogscope.results.naming import spoken
 from cogscope.results.plan import CRITERIA
 from cogscope.results.study import Study, usable
@@ -37,6 +39,8 @@ def methods_paragraph(study: Study) -> str:
         sentences += _across_people(groups)
     if len(study.finished) > 1:
         sentences += _comparison(study)
+    if checks := checks_of(study):
+        sentences.append(method_of(next(iter(checks.values()))))
     return " ".join(sentences)
 
 

@@ -1,17 +1,19 @@
 """Everything that was found, as one HTML file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from cogscope.errors import worded
-from cogscope.figures import Figure
-from cogscope.figures.html import Child, Html, h, join
+from cogscope.figures import Figure, Panels
+from cogscope.figures.html import Child, Html, h
 from cogscope.figures.report import picture, report
 from cogscope.figures.wording import listed
 from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.charts import tables
+from cogscope.results.charts.cells import cell_figures
 from cogscope.results.charts.models import comparison_figure, parameter_figures
+from cogscope.results.checks import fit_check
 from cogscope.results.comparison import compare
 from cogscope.results.effects import has_effects
 from cogscope.results.effects_text import effects_section
@@ -22,7 +24,8 @@ from cogscope.results.study import Study
 _ROWS_A_TABLE = 40
 
 
-def writing_report(study: Study) -> Job[str]:
+def writing_report(study: Study, cells: Mapping[str, Panels] | None = None) -> Job[str]:
+    """`cells` saves drawing the `cell_figures` again."""
     body: list[Child] = [
         h("p.flag", "These data are simulated.") if study.simulated else None,
         h("p.flag", study.shortfall) if study.shortfall else None,
@@ -33,7 +36,8 @@ def writing_report(study: Study) -> Job[str]:
     sections = [
         _reading(study),
         *study.analysis.sections(study),
-        _curves(study),
+        _cells(study, cells),
+        _goodness(study),
         _comparison(study),
     ]
     sections += map(_model, study.fits.values())
@@ -57,7 +61,7 @@ def _unconverged(study: Study) -> Child:
     return h("p.flag", text) if text else None
 
 
-def pictures(figures: Iterable[Figure]) -> Job[Html]:
+def pictures(figures: Iterable[Figure | Panels]) -> Job[Html]:
     drawn = []
     for figure in figures:
         drawn.append(picture(figure))
@@ -92,12 +96,23 @@ def _reading(study: Study) -> Job[Child]:
     ]
 
 
-def _curves(study: Study) -> Job[Child]:
-    parts = []
-    for title, chosen in study.analysis.panels(study.trials).items() if study.estimated else ():
-        if figures := (yield from study.analysis.fit_figures(study, chosen)):
-            parts.append(join(h("h3", title), (yield from pictures(figures))))
-    return [h("h2", "Fitted curves"), parts] if parts else None
+def _cells(study: Study, cells: Mapping[str, Panels] | None) -> Job[Child]:
+    if cells is None:
+        cells = yield from cell_figures(study)
+    if not cells:
+        return None
+    about = (
+        "Each panel is one cell of the design. A model’s prediction is that of every "
+        "participant’s own fit, averaged over the cell’s trials."
+    )
+    return [h("h2", "Data and fit"), h("p", about), (yield from pictures(cells.values()))]
+
+
+def _goodness(study: Study) -> Job[Child]:
+    check, parts = fit_check(study), []
+    for label, sentence in check.sentences.items():
+        parts += [h("p", sentence), (yield from pictures(check.figures[label]))]
+    return [h("h2", "Goodness of fit"), parts] if parts else None
 
 
 def _comparison(study: Study) -> Job[Child]:

@@ -10,8 +10,10 @@ from typing import Any
 from cogscope.errors import InputError
 from cogscope.modelling.lab import Lab
 from cogscope.numerics.jobs import Job, Progress, finish, stage
+from cogscope.results.checks import checking_fit
 from cogscope.results.exports import REPORT, SCRIPT, named_table, writing
 from cogscope.results.folder import checked_writer, saving
+from cogscope.results.gallery import Gallery, drawing_all
 from cogscope.results.methods import methods_paragraph
 from cogscope.results.notes import notes_on_fits
 from cogscope.results.plan import Formulas, Models, Plan, Settings, make_plan
@@ -41,6 +43,16 @@ class Results(Table):
         """estimates, coefficients, means, comparison, cleaned-trials, or another of `--table`."""
         return finish(named_table(self.study.analysis, name).making(self.study))
 
+    def figures(self, participant: Any = None) -> Gallery:
+        """By name. With a participant, data and fit are theirs, and elsewhere they stand out."""
+        return finish(drawing_all(self.study, participant))
+
+    def check_fit(
+        self, seed: int | None = None, progress: Callable[[Progress], object] | None = None
+    ) -> dict[str, str]:
+        """A sentence on each model's goodness of fit. The report and figures then show it too."""
+        return finish(checking_fit(self.study, seed), progress).sentences
+
     def methods(self) -> str:
         return methods_paragraph(self.study)
 
@@ -53,7 +65,7 @@ class Results(Table):
         return finish(writing(self.study, SCRIPT))
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write every table, the report and the script, as `cogscope fit --out` does."""
+        """Write the tables, figures, report and script, as `cogscope fit --out` does."""
         finish(saving(self.study, checked_writer(Path(folder), self.study, overwrite)))
 
 

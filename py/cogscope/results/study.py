@@ -13,6 +13,7 @@ from cogscope.inference.formula_fits import fits_for
 from cogscope.modelling.cells import ranks
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.analysis import SIMULATED, Analysis, Reading
+from cogscope.results.goodness import Goodness
 from cogscope.results.plan import Plan, Variant
 from cogscope.tables.cells import simplify
 from cogscope.tables.groups import group_name
@@ -32,6 +33,7 @@ class Study:
         self.by = None if plan.by is None else list(dict.fromkeys(map(self.column, plan.by)))
         self.fits: dict[str, Fits] = {}
         self.profiled: set[str] = set()
+        self.checks: dict[Fits, Goodness] = {}  # see `checks.checking_fit`
         self.passed_over: list[str] = []
         self.shortfall = ""  # what a copy made by `so_far` lacks
         self.variants: list[Variant] = []  # with their columns named as the trials name them
@@ -69,6 +71,7 @@ class Study:
             if label in done and earlier.variant(label).identity == variant.identity:
                 self.fits[label] = done[label]
         self.profiled = earlier.profiled & self.fits.keys()
+        self.checks = {f: check for f, check in earlier.checks.items() if f in self.fits.values()}
 
     def so_far(self) -> "Study":
         """The models that are finished by now. Whatever a page saves comes from this."""

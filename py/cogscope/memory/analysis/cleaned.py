@@ -6,7 +6,7 @@ import numpy as np
 
 from cogscope.inference.fits import Fits
 from cogscope.memory.models import Model, Values
-from cogscope.memory.predictions import source_probabilities
+from cogscope.memory.predictions import rows_a_step, source_probabilities, values_on
 from cogscope.memory.reading.reader import Reading
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
@@ -15,7 +15,6 @@ from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.study import Study, usable
 
 SOURCES = ("target", "swap", "guess")
-_ROWS_A_STEP = 1_000
 
 
 def trial_columns(study: Study) -> Job[dict[str, Any]]:
@@ -40,9 +39,12 @@ def trial_columns(study: Study) -> Job[dict[str, Any]]:
 
 def _probabilities(fits: Fits) -> Job[Array]:
     shares = np.full((fits.trials.size, len(SOURCES)), np.nan)
+    values = fits.row_values()
     for done, cell in enumerate(fits.cells):
         if usable(cell):
-            job = classifying(fits.model, cell.complete, fits.trials.select(cell.rows))
+            job = classifying(
+                fits.model, values_on(values, cell.rows), fits.trials.select(cell.rows)
+            )
             span = done / len(fits.cells), (done + 1) / len(fits.cells)
             shares[cell.rows] = yield from stage(job, *span)
     return shares
@@ -50,8 +52,9 @@ def _probabilities(fits: Fits) -> Job[Array]:
 
 def classifying(model: Model, values: Values, trials: Trials) -> Job[Array]:
     shares = np.empty((trials.size, len(SOURCES)))
-    for start in range(0, trials.size, _ROWS_A_STEP):
-        span = slice(start, start + _ROWS_A_STEP)
-        shares[span] = source_probabilities(model, values, trials.select(span))
+    step = rows_a_step(values)
+    for start in range(0, trials.size, step):
+        span = slice(start, start + step)
+        shares[span] = source_probabilities(model, values_on(values, span), trials.select(span))
         yield Progress(start / trials.size, "Classifying the trials")
     return shares

@@ -6,7 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cogscope.inference.fits import Fits
-from cogscope.memory.predictions import predicted, predicted_around_non_targets
+from cogscope.memory.predictions import (
+    predicted,
+    predicted_around_non_targets,
+    rows_a_step,
+    values_on,
+)
 from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.circular import TURN
@@ -17,7 +22,6 @@ _HALF = np.linspace(0, 1, 37)
 _HALF = math.pi * (0.35 * _HALF + 0.65 * _HALF**2)  # finest at the peak
 CURVE = np.concatenate([-_HALF[:0:-1], _HALF])
 _FINE = 9  # parts of a bin, for the baseline
-_ROWS_A_STEP = 1_000
 
 
 class Bins(NamedTuple):
@@ -89,7 +93,7 @@ class Curves(NamedTuple):
 
 def predicting(fits: Fits, chosen: Array) -> Job[Curves | None]:
     """The cells' predictions, averaged over the chosen trials. None if no such cell has a fit."""
-    trials = fits.trials
+    trials, values = fits.trials, fits.row_values()
     sums, weights = np.zeros((2, len(CURVE))), np.zeros(2)
     for done, cell in enumerate(fits.cells):
         rows = cell.rows[chosen[cell.rows]]
@@ -97,13 +101,15 @@ def predicting(fits: Fits, chosen: Array) -> Job[Curves | None]:
             continue
         if trials.set_sizes is not None:
             rows = rows[np.argsort(trials.set_sizes[rows], kind="stable")]
-        for start in range(0, len(rows), _ROWS_A_STEP):
-            part = trials.select(rows[start : start + _ROWS_A_STEP])
+        step = rows_a_step(values_on(values, rows))
+        for start in range(0, len(rows), step):
+            some = rows[start : start + step]
+            part, own = trials.select(some), values_on(values, some)
             items = 0 if part.offsets is None else np.sum(~np.isnan(part.offsets))
             counts = np.array([part.size, items])
             for side, curve in enumerate((predicted, predicted_around_non_targets)):
                 if counts[side]:
-                    sums[side] += counts[side] * curve(fits.model, cell.complete, part, CURVE)
+                    sums[side] += counts[side] * curve(fits.model, own, part, CURVE)
                     yield Progress(done / len(fits.cells), "Drawing the curves")
             weights += counts
     if not weights[0]:
@@ -111,10 +117,9 @@ def predicting(fits: Fits, chosen: Array) -> Job[Curves | None]:
     return Curves(sums[0] / weights[0], sums[1] / weights[1] if weights[1] else None)
 
 
-def predicting_all(study: Study, chosen: Array) -> Job[dict[str, Curves]]:
+def predicting_all(study: Study, chosen: Array) -> Job[dict[str, Curves | None]]:
     curves, fitted = {}, study.finished
     for done, (name, fits) in enumerate(fitted.items()):
         job = stage(predicting(fits, chosen), done / len(fitted), (done + 1) / len(fitted))
-        if both := (yield from job):
-            curves[name] = both
+        curves[name] = yield from job
     return curves

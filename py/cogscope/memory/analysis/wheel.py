@@ -8,6 +8,7 @@ from cogscope.figures import Figure
 from cogscope.figures.html import Child, h
 from cogscope.figures.wording import listed
 from cogscope.memory.analysis import examples
+from cogscope.memory.analysis.binnings import binnings
 from cogscope.memory.analysis.cleaned import trial_columns
 from cogscope.memory.analysis.histograms import predicting_all
 from cogscope.memory.analysis.summaries import places, set_size_effect, summarising
@@ -23,12 +24,12 @@ from cogscope.memory.trials import Trials
 from cogscope.numerics.arrays import Array, distinct
 from cogscope.numerics.jobs import Job
 from cogscope.results.analysis import Analysis, Control, NamedTable
+from cogscope.results.goodness import Binning
 from cogscope.results.report import in_parts, pictures
 from cogscope.results.study import Study, usable
 from cogscope.tables.files import Files, Text
 from cogscope.tables.table import Table
 
-_MOST_SET_SIZES = 12
 _SEVERAL = ("non_targets", "distances")
 
 
@@ -163,10 +164,12 @@ class WheelAnalysis(Analysis):
         curves = yield from predicting_all(study, chosen)
         return fitted_figures(study.trials.select(chosen), curves)
 
-    def panels(self, trials: Trials) -> dict[str, Array]:
-        if trials.set_sizes is None or len(sizes := distinct(trials.set_sizes)) > _MOST_SET_SIZES:
-            return super().panels(trials)
-        return {f"Set size {size}": trials.set_sizes == size for size in sizes}
+    def data_figures(self, study: Study, person: Any = None) -> Job[dict[str, Figure]]:
+        found = yield from summarising(study.trials, study.factors)
+        return (yield from summary_figures(found, person))
+
+    def binnings(self, trials: Trials) -> list[Binning]:
+        return binnings(trials)
 
     def sections(self, study: Study) -> list[Job[Child]]:
         return [_errors(study)]

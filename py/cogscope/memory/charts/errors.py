@@ -62,15 +62,15 @@ def around_non_targets(trials: Trials) -> Histogram | None:
     return _histogram(title, label, trials, deviations, summary, baseline=True)
 
 
-def fitted_figures(trials: Trials, curves: Mapping[str, Curves]) -> list[Figure]:
-    """Both histograms, each under one curve a model."""
+def fitted_figures(trials: Trials, curves: Mapping[str, Curves | None]) -> list[Figure]:
+    """Both histograms, each under one curve a model. One with none still keeps its colour."""
     figures = []
     for side, histogram in enumerate((around_target(trials), around_non_targets(trials))):
         if histogram:
             lines = [
                 histogram.curve(densities, SERIES[place % 7], name, _DASHES[place % 3])
                 for place, (name, both) in enumerate(curves.items())
-                if (densities := both[side]) is not None
+                if both and (densities := both[side]) is not None
             ]
             figures.append(histogram.under(lines))
     return figures

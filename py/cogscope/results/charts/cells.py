@@ -1,0 +1,85 @@
+"""Data beside prediction in every cell of the design, as one grid for each of a lab's figures."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from cogscope.errors import InputError
+from cogscope.figures import Figure, Panels
+from cogscope.figures.wording import counted, listed
+from cogscope.modelling.cells import PARTICIPANT, cell_codes, split, trial_count
+from cogscope.numerics.arrays import Array
+from cogscope.numerics.jobs import Job, stage
+from cogscope.results.naming import cell_name, spoken
+from cogscope.results.study import Study
+
+_MOST_CELLS = 48
+_MOST_COLUMNS = 4
+_WIDTH, _HEIGHT = 225, 150
+
+
+def cell_figures(study: Study, person: Any = None) -> Job[dict[str, Panels]]:
+    """By the titles of the lab's `fit_figures`, over all participants or for one."""
+    trials, theirs = study.trials, rows_of(study, person)
+    by, pooled = [name for name in study.factors if name != PARTICIPANT], []
+    while cell_codes(trials, by).max() >= _MOST_CELLS:
+        pooled.append(max(by, key=lambda name: cell_codes(trials, [name]).max()))
+        by.remove(pooled[-1])
+    cells = [(key, rows[theirs[rows]]) for key, rows in split(trials, by) if theirs[rows].any()]
+    varying = [name for name in by if len({key[name] for key, _ in cells}) > 1]
+    words = {label: f"{fits.model.title} ({label})" for label, fits in study.fits.items()}
+    grids: dict[str, list[Figure | None]] = {}
+    for place, (key, rows) in enumerate(cells if study.estimated else ()):
+        chosen = np.zeros(trials.size, bool)
+        chosen[rows] = True
+        job = study.analysis.fit_figures(study, chosen)
+        name = cell_name({name: key[name] for name in varying or by})
+        for figure in (yield from stage(job, place / len(cells), (place + 1) / len(cells))):
+            grid = grids.setdefault(figure.title, [None] * len(cells))
+            grid[place] = _panel(figure, name[:1].upper() + name[1:], words)
+
+    whose = "" if person is None else f", participant {person}"
+    whose += f", pooled over {listed(map(spoken, pooled))}" if pooled else ""
+    count = counted(sum(trial_count(trials, rows) for _, rows in cells), "trial")
+    summary = f"Data and each model’s prediction in {counted(len(cells), 'cell')}, from {count}."
+    keys = [key for key, _ in cells]
+    return {
+        title: Panels(f"{title}: data and fit{whose}", *_arranged(grid, keys, varying), summary)
+        for title, grid in grids.items()
+    }
+
+
+def rows_of(study: Study, person: Any) -> Array:
+    """A mask of one participant's rows, or of all. A code may be given as a number or as text."""
+    if person is None:
+        return np.ones(study.trials.size, bool)
+    codes = study.trials.columns.get(PARTICIPANT)
+    if codes is None or not (theirs := codes.astype(str) == str(person)).any():
+        raise InputError(f"There is no participant {person!r} in these data.")
+    return theirs
+
+
+def _panel(figure: Figure, title: str, words: Mapping[str, str]) -> Figure:
+    marks: list[Any] = list(figure.marks)
+    for place, mark in enumerate(marks):
+        if getattr(mark, "name", "") in words:
+            marks[place] = mark._replace(name=words[mark.name])
+    height = _WIDTH if figure.aspect else _HEIGHT
+    return figure._replace(title=title, marks=marks, width=_WIDTH, height=height)
+
+
+def _arranged(
+    grid: list[Figure | None], keys: list[dict[str, Any]], factors: list[str]
+) -> tuple[list[Figure | None], int]:
+    """On one vertical scale, and with the last factors along each row where they fit."""
+    drawn = [figure for figure in grid if figure]
+    y = drawn[0].y._replace(low=min(f.y.low for f in drawn), high=max(f.y.high for f in drawn))
+    grid = [figure and figure._replace(y=y) for figure in grid]
+    levels = [len({key[name] for key in keys}) for name in factors]
+    widths = [int(width) for width in np.cumprod(levels[::-1]) if width <= _MOST_COLUMNS]
+    if len(levels) < 2 or not widths or np.prod(levels) != len(keys):
+        rows = -(-len(drawn) // _MOST_COLUMNS)
+        return [figure for figure in grid if figure], -(-len(drawn) // rows)
+    lines = (grid[first : first + widths[-1]] for first in range(0, len(grid), widths[-1]))
+    return [figure for line in lines if any(line) for figure in line], widths[-1]

@@ -1,0 +1,61 @@
+"""Every figure of a study, under a name that is also safe for a file."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from cogscope.figures import Figure, Panels
+from cogscope.modelling.cells import PARTICIPANT
+from cogscope.numerics.jobs import Job, stage
+from cogscope.results.charts.cells import cell_figures, rows_of
+from cogscope.results.charts.models import comparison_figure, parameter_figures
+from cogscope.results.checks import fit_check
+from cogscope.results.comparison import compare
+from cogscope.results.study import Study
+
+Gallery = dict[str, Figure | Panels]
+_LONGEST_PART = 60  # bytes; a file's whole name may have 255
+
+
+def drawing_all(
+    study: Study, person: Any = None, cells: Mapping[str, Panels] | None = None
+) -> Job[Gallery]:
+    """The cells are those of `person`, who is picked out elsewhere. `cells` saves redrawing."""
+    if person is not None:
+        first = rows_of(study, person).argmax()
+        person = study.trials.columns[PARTICIPANT].item(first)
+    gallery: Gallery = {}
+
+    def add(figure: Figure | Panels, *parts: str) -> None:
+        gallery[free_name(parts, gallery)] = figure
+
+    for figure in study.analysis.reading_figures(study.reading) if study.reading else ():
+        add(figure, "reading", figure.title)
+    plain = yield from stage(study.analysis.data_figures(study, person), 0, 0)
+    for name, figure in plain.items():
+        add(figure, "data", name)
+    if cells is None:
+        cells = yield from cell_figures(study, person)
+    for title, panels in cells.items():
+        add(panels, "fit", title)
+    for label, figures in fit_check(study).figures.items():
+        for figure, part in zip(figures, ("cells", "bins"), strict=True):
+            add(figure, "goodness", label, part)
+    if len(study.finished) > 1 and (comparison := compare(study)).people:
+        add(comparison_figure(comparison), "comparison")
+    for label, fits in study.estimated.items():
+        for name, figure in (yield from stage(parameter_figures(fits, person), 1, 1)).items():
+            add(figure._replace(title=f"{figure.title}, {label}"), "estimates", label, name)
+    return gallery
+
+
+def free_name(parts: tuple[str, ...], taken: Mapping[str, Any]) -> str:
+    """Letters, digits and dashes, in lower case since some disks do not tell the cases apart."""
+    words = (re.sub(r"\W+", "-", part.casefold()).strip("-") for part in parts)
+    short = (word.encode()[:_LONGEST_PART].decode(errors="ignore") for word in words)
+    name = stem = "-".join(word.rstrip("-") for word in short if word)
+    count = 1
+    while name in taken:
+        count += 1
+        name = f"{stem}-{count}"
+    return name
