@@ -25,7 +25,8 @@ class Source(NamedTuple):
     title: str
     blurb: str  # one sentence, under the title and on the home page
     short: str = ""  # its name in the menu, if the title is too long
-    lab: str = ""  # whose menu lists it, and whose package holds it unless it serves every lab
+    lab: str = ""  # whose menu lists it, and whose package holds it unless it is general
+    every_lab: bool = False  # also listed, with `#lab=`, under the other labs that have models
     kind: str = ""  # explore, do or analyse
     order: int = 0
     light: bool = False  # starts on the core pack alone; its handlers must be safe to repeat

@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from cogscope import __version__
 from cogscope.figures.svg import inline_svg
-from cogscope.labs import LABS
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.session import Session, page_class
 from cogscope.pages.lessons.lesson import to_json
 from cogscope.sitegen.assets import make_assets
 from cogscope.sitegen.cache import SITE
 from cogscope.sitegen.lessons.shelf import all_lessons
+from cogscope.sitegen.menu import menu
 from cogscope.sitegen.notices import notices
 from cogscope.sitegen.offline import ARCHIVE, archive, sha256, with_worker
 from cogscope.sitegen.prerender import fill_slots
@@ -44,7 +44,7 @@ def site_files(own_lessons: Sequence[Path] = ()) -> dict[str, bytes]:
     watchdog = (SITE / "templates/watchdog.js").read_text(encoding="utf-8")
     templates.globals |= {
         "sources": sources,
-        "labs": LABS,
+        "menu": menu(sources),
         "manifest": assets.manifest,
         "styles": Markup(style_sheet()),
         "watchdog": Markup(watchdog),

@@ -30,7 +30,7 @@ class Explorer(ModelPage):
     """A page names its `models` and draws its `figures`. The rest of this section adds to it."""
 
     models: ClassVar[Mapping[str, str]]  # each value of `version`, and the model that it names
-    labels: ClassVar[Mapping[str, str]] = {}  # for fields and options
+    labels: ClassVar[Mapping[str, str]] = {}  # for choices, options and long parameter labels
     meanings: ClassVar[Mapping[str, str]] = {}  # shorter than the parameters' own
     task_fields: tuple[Field, ...] = ()  # what the experiment is like
     more_fields: tuple[Field, ...] = ()
@@ -197,7 +197,8 @@ class Explorer(ModelPage):
 
     def label(self, name: str) -> str:
         """A parameter in words."""
-        return self.labels.get(name, "")
+        field = self.declared.get(name)
+        return self.labels.get(name, field.label if isinstance(field, Parameter) else "")
 
     def code(self) -> dict[str, str]:
         programs = {_R: self.r_code(), _PYTHON: self.python_code()}

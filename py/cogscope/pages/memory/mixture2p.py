@@ -16,7 +16,6 @@ _CHANCE = Axis(0, 1, ticks=(0, 0.5, 1), quantity="Probability")
 
 class Mixture2pPage(WheelExplorer):
     models = {"": "mixture2p"}
-    labels = {"p_mem": "Memory", "kappa": "Precision"}
     meanings = {"p_mem": "How often you remember the target.", "kappa": "How narrow the peak is."}
     panels = ("guesses",)
     weights_width = 170

@@ -11,7 +11,7 @@ from cogscope.pages.memory.explorer.programs import Bmm
 
 class Mixture3pPage(WheelExplorer):
     models = {"": "mixture3p"}
-    labels = {"p_mem": "Target", "p_nt": "Swap", "kappa": "Precision"}
+    labels = {"p_mem": "Target"}
     meanings = {
         "p_mem": "How often you report the target.",
         "p_nt": "How often you report another item.",

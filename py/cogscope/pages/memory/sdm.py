@@ -20,7 +20,7 @@ from cogscope.pages.memory.explorer.weights import PANEL_HEIGHT
 class SdmPage(WheelExplorer):
     model: Sdm
     models = {"": "sdm"}
-    labels = {"c": "Strength", "kappa": "Precision", "parametrization": "Scale of c"}
+    labels = {"parametrization": "Scale of c"}
     meanings = {
         "c": "How much activation there is in all.",
         "kappa": "How tightly it gathers at the target.",

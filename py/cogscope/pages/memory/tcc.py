@@ -31,7 +31,7 @@ _OPTIONS = (np.arange(OPTIONS) + 1 - OPTIONS // 2) * (TURN / OPTIONS)
 
 class TccPage(WheelExplorer):
     models = {"": "tcc"}
-    labels = {"d": "Strength", "rate": "Similarity"}
+    labels = {"rate": "Similarity"}
     meanings = {"d": "How familiar the target feels.", "rate": "How fast it falls with distance."}
     more_fields = (TRIAL,)
     panels = ("signals",)

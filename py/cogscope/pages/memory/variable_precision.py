@@ -29,7 +29,7 @@ _BMM_NODES, _BMM_USUAL_NODES, _MOST_NODES = 60, 81, 10_001
 
 class VariablePrecisionPage(WheelExplorer):
     models = {"": "variable_precision"}
-    labels = {"kappa": "Precision", "tau": "Variability"}
+    labels = {"tau": "Variability"}
     meanings = {
         "kappa": "How precise an average trial is.",
         "tau": "How much trials differ in precision.",

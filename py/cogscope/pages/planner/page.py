@@ -6,10 +6,11 @@ from typing import Any
 from cogscope import labs
 from cogscope.errors import InputError
 from cogscope.figures import Figure
-from cogscope.figures.html import Html, h
+from cogscope.figures.html import Html, h, join
 from cogscope.figures.thumbnails import shrunk
 from cogscope.modelling.model import Model
 from cogscope.numerics.jobs import finish
+from cogscope.numerics.parameter import Parameter
 from cogscope.pages.kit.controls import button, control, number_field
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fragment import read_fragment
@@ -196,7 +197,10 @@ class Planner(Page):
             control(self, "lab") if len(labs.LAB_NAMES) > 1 else None,
             control(self, "model"),
             h("p.note", "True values: one number for everyone, or a range that people span."),
-            h("div.inline", (control(self, range_field(p.name), p.name) for p in model.parameters)),
+            h(
+                "div.inline",
+                (control(self, range_field(p.name), _label(p)) for p in model.parameters),
+            ),
             h(
                 "details.note",
                 h("summary", "What these mean"),
@@ -261,6 +265,10 @@ class Planner(Page):
             button("Continue", "resume", kind="primary") if stopped else None,
             button("Download CSV", "download", disabled=not simulation.done),
         )
+
+
+def _label(parameter: Parameter) -> Html:
+    return join(parameter.label, " ", h("code", parameter.name))
 
 
 def _first_model(lab: str) -> str:

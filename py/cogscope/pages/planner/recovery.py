@@ -74,7 +74,8 @@ def estimates_figure(simulation: Recovery, index: int) -> Figure:
     people = f"{simulation.done:,} simulated people"
     summary = f"Estimates of {name} for {people}. The dashed line is the truth."
     columns = {f"True {name}": simulation.truths[:, :, index], f"Estimate of {name}": estimates}
-    figure = Figure(name, x, y, marks, summary, _HEIGHT, width=290, legend=len(styles) > 1)
+    title = simulation.scenario.model.label(name)
+    figure = Figure(title, x, y, marks, summary, _HEIGHT, width=290, legend=len(styles) > 1)
     return figure._replace(table=lambda: _people(styles, columns))
 
 

@@ -45,7 +45,7 @@ class ModelExhibit(Exhibit):
         return Guest(host)
 
     def label(self, name: str) -> str:
-        return self.page.labels.get(name) or super().label(name)
+        return self.page.label(name) or super().label(name)
 
 
 EXHIBIT = ModelExhibit

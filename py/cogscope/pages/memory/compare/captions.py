@@ -16,5 +16,5 @@ _PAGES: dict[str, type[WheelExplorer]] = {
 def caption(model: Model, parameter: Parameter) -> tuple[Html, str]:
     """A slider's label and note. A model that is not listed here gives its parameter's own."""
     page, name = _PAGES.get(model.name, WheelExplorer), parameter.name
-    label = join(page.labels.get(name), " ", h("code", name))
+    label = join(page.labels.get(name, parameter.label), " ", h("code", name))
     return label, page.meanings.get(name, parameter.meaning)

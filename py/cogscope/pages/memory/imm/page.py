@@ -38,13 +38,7 @@ _KINDS: dict[str, type[Places]] = {"circle": OnCircle, "square": InSquare}
 
 class ImmPage(WheelExplorer):
     models = {"full": "imm_full", "bsc": "imm_bsc", "abc": "imm_abc"}
-    labels = {
-        "c": "Cue",
-        "a": "Any item",
-        "s": "Selectivity",
-        "kappa": "Precision",
-        "b": "Background",
-    }
+    labels = {"a": "Any item", "b": "Background"}
     meanings = {
         "c": "Activation at the cued place.",
         "a": "Activation that every item has.",

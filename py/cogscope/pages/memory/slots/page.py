@@ -24,8 +24,6 @@ _HELD = "Answers from memory"
 class SlotsPage(WheelExplorer):
     models = {"slots": "slots", "averaging": "slots_averaging"}
     labels = {
-        "K": "Capacity",
-        "kappa": "Precision",
         "version": "Spare slots are",
         "version=slots": "Unused",
         "version=averaging": "Averaged",
