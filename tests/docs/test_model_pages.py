@@ -1,39 +1,37 @@
 """The manual's new model works, and links keep their meaning."""
 
-import math
+import os
 import re
+import shutil
+import subprocess
 import sys
-from types import ModuleType
 
 import numpy as np
 import pytest
 
-from cogscope.memory import models
-from cogscope.memory.imitation import imitate
 from tests.driver import Driver
-from tests.memory.von_mises import von_mises
 from tests.pages.memory.explorers.states import PAGES
-from tests.project import STORED, manual
+from tests.project import ROOT, STORED, examples, manual
 
 # What each stored link showed when it was made.
 STORED_PEAKS = [1.004648, 0.739499, 0.709879, 0.487188, 1.263998, 1.057184, 0.725732, 5.704331]
 
 
-def test_the_manuals_model_gets_a_page_and_a_fit(monkeypatch):
-    section = manual("architecture").split("## Adding a model")[1]
-    monkeypatch.setitem(models._CLASSES, "leaky", "leaky.Leaky")
-    files = re.findall(r"`([\w/]+)\.py`,? ?[^*]*?```python\n(.*?)```", section, re.S)
-    for path, code in files:
-        module = ModuleType("cogscope." + path.replace("/", "."))
-        monkeypatch.setitem(sys.modules, module.__name__, module)
-        exec(code, vars(module))
-
-    driver = Driver("leaky", "keep=0.8&set_size=2&kappa=5&simulate=1")
-    page = driver.page
-    assert driver.view["weights"].summary == "Target 0.64. Guessing 0.36."
-    assert page.peak == pytest.approx(0.64 * von_mises(0, 0, 5) + 0.36 / (2 * math.pi))
-    found = imitate(page.model, page.model, page.values, page.display())
-    assert found.values == pytest.approx(page.values, rel=1e-3)
+def test_the_manuals_model_passes_through_everything(tmp_path):
+    """The manual's steps are taken in a copy of the package, where `leaky.py` then uses it."""
+    package = tmp_path / "py/cogscope"
+    shutil.copytree(ROOT / "py/cogscope", package)
+    section = manual("architecture").split("## Adding a model")[1].split("\n## ")[0]
+    for step in section.split("\n**")[1:3]:
+        (package / re.search(r"`(\S+\.py)`", step)[1]).write_text(examples(step, "python")[0])
+    listing = package / "memory/models/__init__.py"
+    line = '_CLASSES = {\n    "leaky": "leaky.Leaky",'
+    listing.write_text(listing.read_text("utf-8").replace("_CLASSES = {", line), "utf-8")
+    paths = {"PYTHONPATH": os.pathsep.join([str(package.parent), str(ROOT)])}
+    command = [sys.executable, "-m", "tests.docs.leaky"]
+    run = subprocess.run(command, cwd=tmp_path, env=os.environ | paths, capture_output=True)
+    assert run.returncode == 0, run.stderr.decode()
+    assert "Leaky memory (leaky)" in (tmp_path / "saved/report.html").read_text("utf-8")
 
 
 def test_the_manual_names_every_field_and_its_links_open():
