@@ -119,7 +119,7 @@ def test_notes_methods_and_report_account_for_every_parameter():
     results = fit(None, variants={"<b>": "kappa ~ delay + cue_type; p_nt = 0.1"})
     said = (
         "to each participant’s trials at once, with p_nt = 0.1; kappa ~ delay + `Cue type` "
-        "(log link); a value for each set size of p_mem."
+        "(log link); one value of p_mem for each set size."
     )
     assert said in results.notes[0] and said in results.methods()
     assert "Cue type (first level none). Taken as numbers, with slopes: delay." in results.methods()
@@ -203,3 +203,10 @@ def test_r_builds_a_design_that_holds_the_fitted_values_and_no_more(right, tmp_p
     rows[fits.predictors.conditions.rows] = ours[fits.predictors.conditions.owners]
     assert design.shape[1] == ours.shape[1] == np.linalg.matrix_rank(np.hstack([design, rows]))
     assert np.linalg.matrix_rank(design) == ours.shape[1]
+
+
+def test_a_pooled_fit_with_a_term_for_people_belongs_to_no_one():
+    results = fit("kappa ~ 0 + id", "mixture2p", by="none")
+    assert "participant" not in results.table("coefficients")
+    assert "to all trials at once" in results.methods()
+    assert "kappa ~ 0 + participant\n" in results.bmm_script()

@@ -9,7 +9,7 @@ from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
 from cogscope.inference.person import PersonFit
 from cogscope.inference.regression_batch import RegressionBatch
-from cogscope.modelling.cells import PARTICIPANT, run_starts
+from cogscope.modelling.cells import run_starts
 from cogscope.modelling.predictors import Predictors, predicting
 from cogscope.modelling.specification import Specification
 from cogscope.numerics.arrays import Array
@@ -55,7 +55,7 @@ class FormulaFits(Fits):
         self.people: list[PersonFit] = []
         for own in np.split(np.arange(len(predictors.people)), run_starts(predictors.people)[1:]):
             cells = self.cells[predictors.cells[own[0]] : predictors.cells[own[-1]] + 1]
-            key = {n: v for n, v in cells[0].key.items() if n in (PARTICIPANT, *predictors.between)}
+            key = {n: v for n, v in cells[0].key.items() if n in predictors.between}
             self.people.append(PersonFit(key, own, cells, np.concatenate([c.rows for c in cells])))
         self._regressions: list[RegressionBatch] = []
 

@@ -17,9 +17,9 @@ def fitted_as(fits: FormulaFits) -> str:
         parts.append(f"{formula._replace(person_effects=())}{link}")
     if others := [name for name in specification.estimated if name not in specification.formulas]:
         columns = fits.predictors.of[others[0]].within.columns
-        cells = f"a value for each {listed(map(spoken, columns))}" if columns else "one value"
-        parts.append(f"{cells} of {listed(others)}")
-    whose = "each participant’s" if PARTICIPANT in fits.by else "all"
+        cells = f" for each {listed(map(spoken, columns))}" if columns else ""
+        parts.append(f"one value of {listed(others)}{cells}")
+    whose = "each participant’s" if PARTICIPANT in fits.predictors.between else "all"
     return f"to {whose} trials at once, with {'; '.join(parts)}"
 
 
@@ -32,7 +32,9 @@ def coding(fits: FormulaFits) -> list[str]:
     factors = [v for v in within if is_factor(v, data.columns, data.factors)]
     if factors:
         firsts = [f"{v.column} (first level {_first(fits, v)})" for v in factors]
-        sentences.append(f"Factors, with treatment contrasts: {listed(dict.fromkeys(firsts))}.")
+        sentences.append(
+            f"Taken as factors, with R’s default coding: {listed(dict.fromkeys(firsts))}."
+        )
     if numbers := [variable for variable in within if variable not in factors]:
         sentences.append(f"Taken as numbers, with slopes: {listed(map(str, numbers))}.")
     if varying := list(dict.fromkeys(v.column for v in numbers if v.column not in fits.by)):

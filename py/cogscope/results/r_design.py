@@ -57,7 +57,7 @@ class RDesign:
             f"({self._written(e.terms)} {'|' if e.correlated else '||'} {self._factor(e.group)})"
             for e in formula.person_effects
         ]
-        if not parts and self._is_group:
+        if not parts and self._is_group and PARTICIPANT not in formula.columns:
             within = formula.without(between_columns(self._data, formula.columns)).terms
             bar = "|" if within == (INTERCEPT,) else "||"
             parts = [f"({self._written(within)} {bar} {PARTICIPANT})"]
