@@ -95,10 +95,10 @@ def coefficients(fits: FormulaFits, people: Sequence[PersonFit]) -> Html:
 
 
 def _coefficient(each: Coefficient) -> Child:
-    ends = None if math.isnan(each.low) else f"[{number(each.low)}, {number(each.high)}]"
+    ends = None if math.isnan(each.low) else f"[{rounded(each.low)}, {rounded(each.high)}]"
     flags = filter(None, [each.flag, "interval not converged" * (not each.converged)])
     return [
-        number(each.estimate),
+        rounded(each.estimate),
         " ",
         ends and h("small", ends),
         [[" ", h("em", f)] for f in flags],
