@@ -86,10 +86,9 @@ def lab_words():
 
 
 def named(node, words):
-    """A single letter or an everyday word counts only where it is a key or is compared."""
-    if isinstance(node, ast.Subscript | ast.Compare | ast.Dict):
-        keys = [getattr(node, "slice", None), *getattr(node, "keys", ())]
-        keys += getattr(node, "comparators", ())
+    """A single letter or an everyday word counts only where it is looked up or compared."""
+    if isinstance(node, ast.Subscript | ast.Compare):
+        keys = [getattr(node, "slice", None), *getattr(node, "comparators", ())]
         return {key.value for key in keys if isinstance(key, ast.Constant)} & words
     text = node.value if isinstance(node, ast.Constant) else None
     text = text or getattr(node, "id", None) or getattr(node, "attr", "")
