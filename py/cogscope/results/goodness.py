@@ -48,8 +48,7 @@ class Goodness(NamedTuple):
     @property
     def discrepancies(self) -> Array:
         """Freeman and Tukey's, which tolerates empty bins. A first column sums the cells'."""
-        gaps = np.sqrt(self.observed + 3 / 8) - np.sqrt(self.expected + 3 / 8)
-        each = 4 * np.square(gaps).sum(axis=2)
+        each = np.square(root_gaps(self.observed, self.expected)).sum(axis=2)
         return np.concatenate([each.sum(axis=1, keepdims=True), each], axis=1)
 
     @property
@@ -79,6 +78,11 @@ def method_of(check: Goodness) -> str:
         f"estimates (seed {check.seed}) and fitted each afresh. The cube root of the statistic was "
         "tested against theirs by a one-sided t test, with Holm’s correction for single cells."
     )
+
+
+def root_gaps(observed: Array, expected: Array) -> Array:
+    """In about one standard deviation each, by Anscombe's square root of a count."""
+    return 2 * (np.sqrt(observed + 3 / 8) - np.sqrt(expected + 3 / 8))
 
 
 def predicted_quantile(sample: Array, share: float) -> Array:

@@ -44,9 +44,15 @@ class Layout:
     def __init__(self, keys: Sequence[Mapping[str, Any]], preferred: Sequence[str] = ()) -> None:
         self.keys = keys
         self.factors = sorted(set(keys[0]) - {"participant"}, key=list(keys[0]).index)
-        self.across = next((n for n in (*preferred, *self.factors) if n in self.factors), "")
-        self.others = [name for name in self.factors if name != self.across]
         self.people, self.person = _coded([key.get("participant", "") for key in keys])
+        # A factor with one level, such as the set size of many studies, tells no cells apart.
+        shown = [n for n in self.factors if len({key[n] for key in keys}) > 1] or self.factors
+        # Lines should join what was measured in the same people.
+        within = [
+            n for n in shown if len({(k.get("participant"), k[n]) for k in keys}) > len(self.people)
+        ]
+        self.across = next((name for name in (*preferred, *within, *shown) if name in shown), "")
+        self.others = [name for name in shown if name != self.across]
         self.levels, self.level = _coded([key.get(self.across, "") for key in keys])
         self.series, self.in_series = _coded([tuple(key[n] for n in self.others) for key in keys])
 

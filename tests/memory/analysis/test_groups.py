@@ -1,5 +1,6 @@
 """Group averages, comparisons and reports speak of everyone, and say only what is so."""
 
+import itertools
 import math
 
 import numpy as np
@@ -108,13 +109,19 @@ def test_models_that_tie_for_one_person_share_that_person():
 
 @pytest.mark.parametrize("count", [8, 30])
 def test_a_figure_draws_every_cell(count):
-    keys = [
-        {"participant": p, "set_size": 4, "condition": c} for p in range(3) for c in range(count)
-    ]
+    cells = itertools.product(range(3), (2, 4), range(count))
+    keys = [{"participant": p, "set_size": size, "condition": c} for p, size, c in cells]
     values = np.array([1.0 + key["condition"] for key in keys])
     figure = finish(across_figure(Layout(keys), Outcome("x", values), "x"))
     named = [mark for mark in figure.marks if isinstance(mark, Points) and mark.name]
     assert [float(mark.y[0]) for mark in named] == list(range(1, count + 1))
+
+
+def test_lines_run_along_a_factor_that_varies_within_participants():
+    cells = itertools.product(range(4), "ab")
+    keys = [{"participant": p, "set_size": 4, "age": p % 2, "cue": cue} for p, cue in cells]
+    layout = Layout(keys, ["set_size"])
+    assert (layout.across, layout.others) == ("cue", ["age"])
 
 
 def test_the_methods_claim_no_participants_where_all_were_pooled():

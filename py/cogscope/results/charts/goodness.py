@@ -8,7 +8,7 @@ import numpy as np
 from cogscope.figures import Figure, Mark, Points, Rects, Rows, Segments, categories, spanning
 from cogscope.figures.tabular import number, p_text
 from cogscope.figures.wording import counted
-from cogscope.results.goodness import LEVEL, Goodness, predicted_quantile
+from cogscope.results.goodness import LEVEL, Goodness, predicted_quantile, root_gaps
 from cogscope.results.naming import beside, cell_name
 from cogscope.tables.table import Table
 
@@ -43,25 +43,33 @@ def verdict(name: str, check: Goodness) -> str:
     )
     if p >= LEVEL:
         return (
-            f"No misfit of {name} shows in these {counted(int(check.trials.sum()), 'trial')}: "
+            f"These {counted(int(check.trials.sum()), 'trial')} show no misfit of “{name}”: "
             f"{numbers}. That does not prove the model right."
         )
     cells = ""
     if check.cells[1:] and (failed := int((check.adjusted < LEVEL).sum())):
         worst = cell_name(check.cells[int(check.p[1:].argmin())])
         cells = f" The misfit shows in {failed} of {len(check.cells)} cells, most clearly {worst}."
-    return f"These data depart from {name}: {numbers}.{cells} {_largest_gap(check)}"
+    return f"These data depart from “{name}”: {numbers}.{cells} {_largest_gap(check)}"
 
 
 def _largest_gap(check: Goodness) -> str:
-    observed, expected = check.observed[0].sum(axis=0), check.expected[0].sum(axis=0)
-    place = int(np.abs(np.sqrt(observed + 3 / 8) - np.sqrt(expected + 3 / 8)).argmax())
-    bins = [f"{each.quantity}: {label}" for each in check.binnings for label in each.labels]
-    return (
-        f"The clearest gap is at “{bins[place]}”, with "
-        f"{counted(round(observed[place]), 'response')} where the model expects about "
-        f"{number(expected[place], 0)}."
+    """Over all cells, or in one of them if that is clearer: gaps in different cells may cancel."""
+    observed, expected = (
+        np.vstack([counts[0].sum(axis=0), counts[0]]) for counts in (check.observed, check.expected)
     )
+    gaps = np.abs(root_gaps(observed, expected))
+    cell, place = divmod(int(gaps.argmax()), gaps.shape[1])
+    where = f" for {cell_name(check.cells[cell - 1])}" if cell else ""
+    return (
+        f"The clearest gap is at “{_bin_names(check)[place]}”{where}, with "
+        f"{counted(round(observed[cell, place]), 'response')} where the model expects about "
+        f"{number(expected[cell, place], 0)}."
+    )
+
+
+def _bin_names(check: Goodness) -> list[str]:
+    return [f"{each.quantity}: {label}" for each in check.binnings for label in each.labels]
 
 
 def goodness_figure(name: str, check: Goodness) -> Figure:
@@ -101,7 +109,7 @@ def goodness_figure(name: str, check: Goodness) -> Figure:
 def bins_figure(name: str, check: Goodness) -> Figure:
     """Where the misfit lies: observed minus expected counts in every bin, over all cells."""
     gaps = (check.observed - check.expected).sum(axis=1)[:, ::-1] * (100 / check.trials.sum())
-    labels = [f"{each.quantity}: {label}" for each in check.binnings for label in each.labels][::-1]
+    labels = _bin_names(check)[::-1]
     low, high = (predicted_quantile(gaps[1:], share) for share in (LEVEL / 2, 1 - LEVEL / 2))
     rows = np.arange(len(labels))
     marks: list[Mark] = [

@@ -17,9 +17,10 @@ def parameter_figures(fits: Fits, person: Any = None) -> Job[dict[str, Figure]]:
     layout, figures = layout_of(fits), {}
     for outcome in outcomes(fits):
         suffix = "°" if outcome.name.endswith("degrees") else ""
-        figures[outcome.name] = yield from across_figure(
-            layout, outcome, outcome.name, person, suffix
-        )
+        figure = yield from across_figure(layout, outcome, outcome.name, person, suffix)
+        words = fits.model.label(outcome.name)
+        title = words if words == outcome.name else f"{words} ({outcome.name})"
+        figures[outcome.name] = figure._replace(title=title)
     return figures
 
 
