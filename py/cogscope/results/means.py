@@ -55,10 +55,12 @@ class Layout:
         self.others = [name for name in shown if name != self.across]
         self.levels, self.level = _coded([key.get(self.across, "") for key in keys])
         self.series, self.in_series = _coded([tuple(key[n] for n in self.others) for key in keys])
+        first = [name for name in preferred if name in self.factors][:1]
+        self._cells = _coded([tuple(key[n] for n in (*first, *self.factors)) for key in keys])[1]
 
     def averaging(self, outcome: Outcome) -> Job[list[Mean]]:
         """Averages of everyone who has a value, with 95% intervals."""
-        group = self.level.astype(np.int64) * len(self.series) + self.in_series
+        group = self._cells
         order = np.argsort(group, kind="stable")
         means = []
         for cells in np.split(order, np.flatnonzero(np.diff(group[order])) + 1):

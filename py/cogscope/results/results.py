@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from cogscope.errors import InputError
+from cogscope.figures import Figure, Panels
 from cogscope.modelling.lab import Lab
 from cogscope.numerics.jobs import Job, Progress, finish, stage
 from cogscope.results.checks import checking_fit
 from cogscope.results.exports import REPORT, SCRIPT, named_table, writing
 from cogscope.results.folder import checked_writer, saving
-from cogscope.results.gallery import Gallery, drawing_all
 from cogscope.results.methods import methods_paragraph
 from cogscope.results.notes import notes_on_fits
 from cogscope.results.plan import Formulas, Models, Plan, Settings, make_plan
@@ -43,8 +43,10 @@ class Results(Table):
         """estimates, coefficients, means, comparison, cleaned-trials, or another of `--table`."""
         return finish(named_table(self.study.analysis, name).making(self.study))
 
-    def figures(self, participant: Any = None) -> Gallery:
+    def figures(self, participant: Any = None) -> dict[str, Figure | Panels]:
         """By name. With a participant, data and fit are theirs, and elsewhere they stand out."""
+        from cogscope.results.gallery import drawing_all  # a plain fit draws nothing
+
         return finish(drawing_all(self.study, participant))
 
     def check_fit(
