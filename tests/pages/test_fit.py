@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from cogscope.cli import main
+from cogscope.errors import InputError
 from cogscope.memory import MODEL_NAMES, fit
-from cogscope.pages.fit.choices import TABS
+from cogscope.pages.fit import PAGE
 from cogscope.pages.fit.export_pane import command, python
 from tests.driver import Driver
 from tests.memory.reading.studies import relative, saved, scaled, study, task_file
@@ -40,6 +41,12 @@ class Visitor(Driver):
             self.do("set", str(value), name=name, phase="change")
         return self
 
+    def step(self):
+        try:
+            return self.page.jobs.step()
+        except InputError:
+            return None
+
     def saved(self, file):
         return self.do("save", file).downloads()[file].decode()
 
@@ -66,7 +73,9 @@ def test_a_user_can_insist_and_the_next_file_is_tested_afresh():
     visitor = Visitor(saved(FRAME)).choose(unit="degrees180")
     assert visitor.page.study is None
     assert (
-        visitor.do("answer", str(len(visitor.page.question.answers) - 1)).page.study.trials.period
+        visitor.do(
+            "answer", str(len(visitor.page.fit.question.answers) - 1)
+        ).page.study.trials.period
         == 180
     )
     assert visitor.do("files", files=[saved(FRAME)]).page.study.trials.period == 360
@@ -150,7 +159,7 @@ def test_a_cancelled_fit_says_so_and_can_be_finished():
     visitor.send("every_model", value="fit")
     visitor.send("tab", value="estimates")
     while not visitor.page.study.finished:
-        next(visitor.page.task.job)
+        visitor.step()
     assert "not complete" in visitor.do("cancel").text()
     assert visitor.do("fit").page.study.complete
     with pytest.warns(UserWarning, match="distance"):
@@ -161,7 +170,7 @@ def test_what_is_saved_after_cancel_holds_only_the_finished_models():
     visitor = Visitor(saved(FRAME)).choose(mixture2p=1, sdm=1)
     visitor.send("fit")
     while "mixture3p" not in visitor.page.study.fits:
-        next(visitor.page.task.job)
+        visitor.step()
     screen = visitor.do("cancel").do("tab", "export").text("pane")
     assert "left out: mixture3p and sdm." in screen and "--model mixture2p --no-intervals" in screen
     report = visitor.saved("report.html")
@@ -176,7 +185,7 @@ def test_with_no_model_finished_nothing_claims_a_fit():
     visitor = Visitor(saved(FRAME))
     visitor.send("fit")
     while not visitor.page.study.fits:
-        next(visitor.page.task.job)
+        visitor.step()
     assert "No model was fitted." in visitor.do("cancel").do("tab", "export").text()
     files = zipfile.ZipFile(io.BytesIO(visitor.do("save", "zip").downloads()["fits.zip"]))
     assert b"We fitted" not in files.read("report.html")
@@ -270,7 +279,7 @@ def test_every_model_shows_in_every_view_and_export():
         for model in MODEL_NAMES:
             text = visitor.choose(pick_model=model).text("pane")
             assert "nan" not in text.split() and "likelihood" in text
-    assert len(visitor.do("tab", "curves").view["fitted-errors"].marks) == 11
+    assert len(visitor.do("tab", "curves").view["fitted-0"].marks) == 11
     assert "lowest for imm_full" in visitor.do("tab", "compare").view["comparison"].summary
     packed = visitor.do("save", "zip").downloads()["simulated-fits.zip"]
     names = zipfile.ZipFile(io.BytesIO(packed)).namelist()
@@ -297,7 +306,7 @@ _SETTINGS = [
 _EVENTS = st.one_of(
     st.sampled_from([{"action": "files", "files": [file]} for file in _FILES]),
     st.sampled_from([{"action": "set", "name": n, "value": v} for n, v in _SETTINGS]),
-    st.sampled_from([{"action": "tab", "value": tab} for tab in TABS]),
+    st.sampled_from([{"action": "tab", "value": tab} for tab in PAGE().tabs]),
     st.sampled_from([{"action": a} for a in ("fit", "cancel", "another", "optimise", "clear")]),
     st.just({"action": "save", "value": "zip"}),
 )
@@ -310,7 +319,7 @@ def test_events_in_any_order_and_at_any_moment_leave_a_working_page(events):
     for event, steps in events:
         visitor.send(**event)
         for _ in range(steps):
-            if not visitor.page.task or next(visitor.page.task.job, None) is None:
+            if visitor.step() is None:
                 visitor.finish_work()
                 break
     visitor.finish_work()

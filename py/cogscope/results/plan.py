@@ -91,7 +91,8 @@ def make_plan(
 ) -> Plan:
     """Each setting and formula goes to those of the models that have its parameter.
 
-    `variants` fits each model once for each label, with those formulas laid over `formulas`.
+    `variants` fits each model once for each label, with those formulas laid over `formulas`. A
+    label that begins with a model's name, such as "name 2", belongs to that model alone.
     """
     if criterion not in CRITERIA:
         raise InputError(Option("criterion"), f" must be one of {', '.join(CRITERIA)}.")
@@ -147,18 +148,28 @@ def _variants(
                 specify(models[0], [formula])  # which lists its parameters
             raise InputError(f"“{formula}”: none of these models has such a parameter.")
     found: dict[str, Variant] = {}
+    owners = {label: owner_of(label, [model.name for model in models]) for label in labelled}
     for model in models:
-        for label, given in (labelled or {"": []}).items():
+        mine = {n: own for n, own in labelled.items() if owners[n] in (None, model.name)}
+        for label, given in (mine or {"": []}).items():
+            if owned := owners.get(label):
+                specify(model, given)  # which refuses another model's parameters
             own = [formula for formula in given if parameter_named(model, formula.parameter)]
             taken = [None, *(parameter_named(model, formula.parameter) for formula in own)]
             shared = [f for f in common if parameter_named(model, f.parameter) not in taken]
-            if models[1:] or not label:
+            if not owned and (models[1:] or not label):
                 label = f"{model.name} {label}" if own else model.name
             variant = Variant(_unique(label, found), specify(model, [*shared, *own]))
             # Variants that differ only in other models' parameters are one.
-            if own or not models[1:] or all(v.identity != variant.identity for v in found.values()):
+            new = all(v.identity != variant.identity for v in found.values())
+            if own or owned or new or not models[1:]:
                 found[variant.label] = variant
     return list(found.values())
+
+
+def owner_of(label: str, models: Iterable[str]) -> str | None:
+    """The model whose name begins a variant's label."""
+    return next((name for name in models if f"{label} ".startswith(f"{name} ")), None)
 
 
 def _unique(label: str, taken: Mapping[str, object]) -> str:

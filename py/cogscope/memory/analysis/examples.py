@@ -1,6 +1,8 @@
 """Simulated studies, saved as files in the layouts that real ones have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import product
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,18 +19,28 @@ from cogscope.results.analysis import SIMULATED
 from cogscope.tables.files import Text
 from cogscope.tables.table import Table
 
-# From each trial's set size and condition, and a person's three standard normal traits.
-Truth = Callable[[Array, Array, Array], dict[str, Any]]
+# From each trial's set size and level of each factor, and a person's three standard normal traits.
+Truth = Callable[[Array, Mapping[str, Array], Array], dict[str, Any]]
 
 
-def _mixture(size: Array, delayed: Array, traits: Array) -> dict[str, Any]:
+def _mixture(size: Array, levels: Mapping[str, Array], traits: Array) -> dict[str, Any]:
+    delayed = levels.get("condition", 0)
     guess = 0.012 * size**1.75 * np.exp(0.45 * traits[0] + 0.7 * delayed)
     swap = 0.05 * (size - 1) ** 1.2 * np.exp(0.4 * traits[1])
     kappa = 21 * size**-0.6 * np.exp(0.22 * traits[2] - 0.35 * delayed)
     return {"p_mem": 1 / (1 + guess + swap), "p_nt": swap / (1 + guess + swap), "kappa": kappa}
 
 
-def _interference(size: Array, delayed: Array, traits: Array) -> dict[str, Any]:
+def _ageing(size: Array, levels: Mapping[str, Array], traits: Array) -> dict[str, Any]:
+    """The cue brings more items to mind, the delay blurs them, and age does harm to both."""
+    older, cued, delayed = levels["age"], levels["cue"], levels["delay"]
+    odds = np.exp(1.1 + 0.4 * traits[0] + 0.9 * cued - 0.6 * older)
+    swap = np.exp(-0.6 + 0.3 * traits[1])
+    kappa = 13 * np.exp(0.2 * traits[2] - 0.4 * delayed - 0.3 * older)
+    return {"p_mem": odds / (1 + odds + swap), "p_nt": swap / (1 + odds + swap), "kappa": kappa}
+
+
+def _interference(size: Array, levels: Mapping[str, Array], traits: Array) -> dict[str, Any]:
     c, a, kappa = np.array([6, 0.25, 10]) * np.exp(0.25 * traits)
     return {"c": c, "a": a, "s": 2.0, "kappa": kappa}
 
@@ -42,7 +54,8 @@ class Example(NamedTuple):
     model: str = "mixture3p"
     truth: Truth = _mixture
     period: int = 0  # of wheel positions in degrees; 0 gives bmm's layout in radians
-    conditions: tuple[str, ...] = ("",)
+    within: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # each factor's levels
+    between: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # people take these in turn
     sign: int = 1  # of the non-targets' offsets
 
 
@@ -55,7 +68,7 @@ EXAMPLES = {
         "6 people after a short and a long delay, on a 180° circle.",
         *(6, (2, 5), 150),
         period=180,
-        conditions=("short delay", "long delay"),
+        within={"condition": ("short delay", "long delay")},
     ),
     "distances": Example(
         "With item distances",
@@ -76,6 +89,13 @@ EXAMPLES = {
         20,
         period=360,
     ),
+    "ageing": Example(
+        "Age × cue × delay",
+        "8 young and 8 older people. Which parameters does the cue change?",
+        *(16, (4,), 120, "mixture3p", _ageing, 360),
+        within={"cue": ("neutral", "valid"), "delay": ("1 s", "4 s")},
+        between={"age": ("young", "older")},
+    ),
 }
 
 
@@ -88,16 +108,18 @@ def simulating(name: str) -> Job[Text]:
     if name not in EXAMPLES:
         raise InputError(f"There is no example {name!r}. Examples: {', '.join(EXAMPLES)}.")
     design = EXAMPLES[name]
-    sizes = np.tile(np.repeat(design.set_sizes, design.trials), len(design.conditions))
-    delayed = np.repeat(np.arange(len(design.conditions)), len(sizes) // len(design.conditions))
+    cells = product(*(range(len(own)) for own in design.within.values()), design.set_sizes)
+    *places, sizes = np.repeat(list(cells), design.trials, axis=0).T
     texts: list[str] = []
     for person in range(1, design.people + 1):
         random = Stream(person, list(EXAMPLES).index(name))
-        values = design.truth(sizes, delayed, normal(random, 3))
+        levels = {n: np.full(len(sizes), (person - 1) % len(v)) for n, v in design.between.items()}
+        levels |= zip(design.within, places, strict=True)
+        values = design.truth(sizes, levels, normal(random, 3))
         trials = simulate(get_model(design.model), values, sizes, random)
         columns: dict[str, Any] = {"id": [person] * len(sizes), "set_size": sizes}
-        if design.conditions[1:]:
-            columns["condition"] = np.array(design.conditions)[delayed]
+        for factor, names in {**design.between, **design.within}.items():
+            columns[factor] = np.array(names)[levels[factor]]
         yield Progress(person / design.people, "Simulating")
         text = Table(columns | _angles(design, trials, random)).to_csv()
         texts.append(text.partition("\n")[2] if texts else text)

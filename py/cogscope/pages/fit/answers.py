@@ -1,12 +1,10 @@
 """Questions about the files as buttons, and answers that can be taken back."""
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from typing import Any, NamedTuple
 
-from cogscope.errors import worded
 from cogscope.figures.html import Html, h
-from cogscope.memory.reading.options import as_label
-from cogscope.pages.fit.choices import filters
+from cogscope.pages.fit.fields import filters
 from cogscope.pages.kit.controls import button
 from cogscope.tables.questions import Answer, Offer, Question
 
@@ -38,19 +36,23 @@ def answering(state: MutableMapping[str, Any], title: str, answer: Answer) -> An
     return Answered(f"{title} {_capital(answer.label)}.".strip(), before, after, where)
 
 
-def question_box(question: Question) -> Html:
+def offers(reading: Any) -> list[Offer]:
+    return [note for note in reading.notes if isinstance(note, Offer)] if reading else []
+
+
+def question_box(question: Question, worded: Callable[[str], str]) -> Html:
     return h(
         "div.fit-stop",
         h("h3", question.title),
-        h("p", worded(question.cause, as_label), " Nothing is fitted until you answer."),
+        h("p", worded(question.cause), " Nothing is fitted until you answer."),
         _buttons(question.answers, "answer", "", "primary"),
         role="alert",
     )
 
 
-def offer_box(offer: Offer, place: int) -> Html:
-    """`place` is among the reading's remarks."""
-    cause = h("p", worded(offer.cause, as_label))
+def offer_box(offer: Offer, place: int, worded: Callable[[str], str]) -> Html:
+    """`place` is among the reading's `offers`."""
+    cause = h("p", worded(offer.cause))
     return h("div.fit-offer", cause, _buttons(offer.answers, "offer", f"{place}.", ""))
 
 

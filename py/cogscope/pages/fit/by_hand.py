@@ -1,36 +1,27 @@
-"""Fit one cell by hand: sliders, a live log-likelihood, the surface, and each trial's source."""
+"""Fit one cell by hand: sliders, a live log-likelihood, and the surface."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from cogscope.errors import InputError
-from cogscope.figures.html import h, join
-from cogscope.figures.tabular import number, table
+from cogscope.figures.html import Child, h, join
+from cogscope.figures.tabular import number
 from cogscope.inference.cell import CellFit
-from cogscope.inference.fits import Fits
 from cogscope.inference.scoring import scoring
-from cogscope.memory.analysis.cleaned import classifying
-from cogscope.memory.analysis.histograms import CURVE
-from cogscope.memory.charts.cell import Surface, sources_figure, surveying, within
-from cogscope.memory.charts.errors import around_target
-from cogscope.memory.charts.worked import degrees
-from cogscope.memory.models import Values
-from cogscope.memory.predictions import predicted
+from cogscope.modelling.model import Values
 from cogscope.numerics.jobs import Job, Progress, finish
-from cogscope.pages.fit.desk import Desk, bar
-from cogscope.pages.fit.result_panes import chosen_fits
+from cogscope.numerics.links import SOFTMAX
+from cogscope.pages.fit.pickers import bar, pick
+from cogscope.pages.fit.surface import Surface, mapping_surface, within
 from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.event import Event
-from cogscope.pages.kit.page import View
+from cogscope.pages.kit.page import Page, View
 from cogscope.pages.kit.parts import readouts, slot
-from cogscope.results.naming import cell_name
-from cogscope.results.study import Study, usable
 
-_AT_ONCE = 3_000  # trials; a larger cell follows the sliders as a job
-_MOST_CELLS = 3_000
+AT_ONCE = 3_000  # rows; a larger cell follows the sliders as a job
 _HELD = (
     "The surface holds the other parameters at their best values, and is blank where the fit is "
     "poor or the values are impossible. Drag on it to move yours."
@@ -38,167 +29,127 @@ _HELD = (
 
 
 class Hand:
-    """One cell, with all that stays the same while the sliders move."""
+    """One cell, whose values are among a page's fields. A lab adds its pictures in a subclass."""
 
-    def __init__(self, fits: Fits, cell: CellFit) -> None:
-        self.model, self.cell = fits.model, cell
-        self.trials = fits.trials.select(cell.rows)
-        self.parameters = {
-            p.name: p for p in self.model.parameters if not np.isnan(cell.values[p.name])
-        }
-        self.histogram = around_target(self.trials)
-        self.displays = self.trials.select(slice(None, None, 1 + cell.n // _AT_ONCE))
+    first_pair: tuple[str, ...] = ()  # the surface that is shown first, where the model has it
+
+    def __init__(
+        self,
+        page: Page,
+        model: Any,
+        trials: Any,
+        cell: CellFit,
+        reading: Any = None,
+        taken: Collection[str] = (),
+    ) -> None:
+        """`cell` has the best values for its rows. `taken` names the page's other fields."""
+        self.page, self.model, self.cell, self.reading = page, model, cell, reading
+        self.trials = trials.select(cell.rows)
+        self.parameters = {p.name: p for p in model.parameters if not np.isnan(cell.values[p.name])}
+        self.field = {name: f"your_{name}" if name in taken else name for name in self.parameters}
+        self.fields = {field: name for name, field in self.field.items()}
         self.surface: Surface | None = None
         self.score: Any = None
 
+    def pictures(self, values: Values) -> View:
+        """The data beside what the values predict. These follow the sliders."""
+        return {}
+
+    def details(self, values: Values) -> Job[tuple[View, View]]:
+        """Further figures, and what stands below them all. These wait until a drag pauses."""
+        yield Progress(1)
+        return {}, {}
+
+    def preparing(self) -> Job[None]:
+        yield Progress(0)
+        self.score = yield from scoring(self.model, self.trials)
+
+    def declare(self) -> None:
+        for name, parameter in self.parameters.items():
+            self.page.declared[self.field[name]] = parameter._replace(name=self.field[name])
+            self._put(name, parameter.start)
+
     def values(self, state: Mapping[str, Any]) -> Values:
-        return {**self.cell.complete, **{name: state[name] for name in self.parameters}}
+        return {**self.cell.complete, **{name: state[own] for name, own in self.field.items()}}
 
-
-class ByHand(Desk):
-    hand: Hand | None = None
-
-    def showing_hand(self, study: Study) -> Job[None]:
-        fits, model_chooser = chosen_fits(self, study.fits)
-        cells = [cell for cell in fits.cells if usable(cell)][:_MOST_CELLS]
-        if not cells:
-            self.pane = {"pane": h("p.fit-empty", "No cell has been fitted.")}
-            return
-        names = {cell_name(cell.key): cell for cell in cells}
-        own = [
-            n
-            for n, c in names.items()
-            if c.key.get("participant") == cells[0].key.get("participant")
-        ]
-        name, cell_chooser = self.pick(
-            "cell", "Cell", dict(zip(names, names, strict=True)), own[-1]
-        )
-        hand = yield from self.taking(fits, names[name])
-        pairs = list(combinations(hand.parameters, min(len(hand.parameters), 2)))
+    def showing(self, *choosers: Child, note: Child = None) -> Job[View]:
+        pairs = combinations(self.parameters, min(len(self.parameters), 2))
         options = {pair: " and ".join(pair) for pair in pairs}
-        pair, pair_chooser = self.pick("surface", "Surface over", options, ("p_mem", "kappa"))
-        if not hand.surface or hand.surface.names != list(pair):
-            parameters = [hand.parameters[name] for name in pair]
-            peak = hand.cell.log_likelihood
-            hand.surface = yield from surveying(hand.score, parameters, hand.cell.complete, peak)
+        pair, chooser = pick(self.page, "surface", "Surface over", options, self.first_pair)
+        if not self.surface or self.surface.names != list(pair):
+            parameters, best = [self.parameters[name] for name in pair], self.cell.complete
+            peak = self.cell.log_likelihood
+            self.surface = yield from mapping_surface(self.score, parameters, best, peak)
+        controls, figures = yield from self._live()
+        further, below = yield from self.details(self.values(self.page.state))
         tries = button("Let the optimiser try", "optimise", kind="primary")
+        side = h("div.stack", map(slot, controls), tries)
         pane = join(
-            bar(model_chooser, cell_chooser, pair_chooser),
-            h(
-                "div.fit-hand",
-                h(
-                    "div.stack",
-                    (slot(f"control-{name}") for name in hand.parameters),
-                    slot("score"),
-                    tries,
-                ),
-                slot("by-hand"),
-                slot("likelihood"),
-                slot("sources"),
-            ),
-            h("p.note", _HELD) if len(hand.parameters) > 2 else None,
-            slot("trials"),
+            bar(*choosers, chooser),
+            h("p.note", note) if note else None,
+            h("div.fit-hand", side, map(slot, figures | further)),
+            h("p.note", _HELD) if len(self.parameters) > 2 else None,
+            map(slot, below),
         )
-        self.pane = (
-            {"pane": pane} | (yield from self._live(hand)) | (yield from self._sources(hand))
-        )
-
-    def taking(self, fits: Fits, cell: CellFit) -> Job[Hand]:
-        if not self.hand or self.hand.cell is not cell:
-            hand = Hand(fits, cell)
-            yield Progress(0)
-            hand.score = yield from scoring(hand.model, hand.trials)
-            for name, parameter in hand.parameters.items():
-                self.declared[name], self.state[name] = parameter, parameter.start
-                self.refused.pop(name, None)
-            self.hand = hand
-        return self.hand
-
-    def _live(self, hand: Hand) -> Job[View]:
-        values = hand.values(self.state)
-        height = float((yield from hand.score(values)))
-        curve = predicted(hand.model, values, hand.displays, CURVE)
-        gap = max(hand.cell.log_likelihood - height, 0)
-        assert hand.surface
-        return {
-            **self._sliders(hand),
-            "score": readouts(
-                ("Your log-likelihood", number(height)), ("Below the best", number(gap))
-            ),
-            "by-hand": hand.histogram.under(
-                [hand.histogram.curve(curve, "orange", "Yours")], steady=True
-            ),
-            "likelihood": hand.surface.at(values, height),
-        }
-
-    def _sliders(self, hand: Hand) -> View:
-        return {f"control-{name}": control(self, name, name) for name in hand.parameters}
-
-    def _sources(self, hand: Hand) -> Job[View]:
-        shares = yield from classifying(hand.model, hand.values(self.state), hand.trials)
-        part, pager = self.part_of("trials", range(hand.trials.size))
-        rows = [
-            [self.row_name(trial), degrees(error, hand.trials), *map(number, own)]
-            for trial, error, own in zip(
-                hand.cell.rows[part], hand.trials.errors[part], shares[part].tolist(), strict=True
-            )
-        ]
-        header = ["Row", "Error", "Target", "Swap", "Guess"]
-        listing = table("The probability of each source, at your values", header, rows)
-        return {"sources": sources_figure(hand.trials, shares), "trials": join(listing, pager)}
-
-    def row_name(self, trial: int) -> str:
-        assert self.reading
-        parts, index = self.reading.parts, self.reading.indices[trial]
-        sheet = parts[self.reading.files[trial]].sheet
-        return sheet.where(index) if parts[1:] else str(sheet.rows[index])
-
-    def is_hand_parameter(self, name: str) -> bool:
-        return self.hand is not None and name in self.hand.parameters
+        return {"pane": pane} | controls | figures | further | below
 
     def check(self, state: Mapping[str, Any]) -> None:
-        if self.hand and (rule := self.hand.model.conflict(self.hand.values(state))):
+        if rule := self.model.conflict(self.values(state)):
             raise InputError(rule)
 
-    def limit(self, name: str, value: float) -> float:
-        other = {"p_mem": "p_nt", "p_nt": "p_mem"}.get(name, "")
-        if self.hand and other in self.hand.cell.complete:
-            return min(value, round(1 - self.hand.values(self.state)[other], 12))
-        return value
+    def limit(self, field: str, value: float) -> float:
+        """A share of a whole stops at what the other shares leave."""
+        links, name = self.model.links, self.fields.get(field)
+        if not name or links[name] is not SOFTMAX:
+            return value
+        values = self.values(self.page.state)
+        others = sum(own for n, own in values.items() if n != name and links.get(n) is SOFTMAX)
+        return min(value, round(1 - others, 12))
 
-    def set_by_hand(self, event: Event) -> View | None:
-        super().on_set(event)
-        return self._moved()
-
-    def on_surface(self, event: Event) -> View | None:
-        surface = self.hand and self.hand.surface
+    def point(self, event: Event) -> bool:
+        """Follow a pointer or a key on the surface. Says whether it moved anything."""
+        surface = self.surface
         if not (surface and (event.path or event.key)):
-            return {}
-        place = event.path[-1] if event.path else surface.stepped(self.state, event.key)
+            return False
+        now = self.values(self.page.state)
+        place = event.path[-1] if event.path else surface.stepped(now, event.key)
         axes = surface.figure.x, surface.figure.y
         for name, axis, value in zip(surface.names, axes, place, strict=False):
-            self.state[name] = self.limit(name, float(f"{within(value, axis):.3g}"))
-            self.refused.pop(name, None)
-        return self._moved()
+            self._put(name, self.limit(self.field[name], float(f"{within(value, axis):.3g}")))
+        return True
 
-    def on_optimise(self, event: Event) -> View | None:
+    def optimise(self) -> None:
         """The search has been made already; this shows where it ended."""
-        if not self.hand:
-            return None
-        for name in self.hand.parameters:
-            self.state[name] = 0.0
-            self.refused.pop(name, None)
-        for name in self.hand.parameters:
-            self.state[name] = self.limit(name, float(f"{self.hand.cell.values[name]:.4g}"))
-        return self._moved()
+        for name in self.parameters:
+            self._put(name, 0.0)
+        for name, field in self.field.items():
+            self._put(name, self.limit(field, float(f"{self.cell.values[name]:.4g}")))
 
-    def _moved(self) -> View:
-        hand = self.hand
-        if not hand or not hand.surface or "score" not in self.pane:
+    def moved(self, pane: View, show: Callable[[], None]) -> View:
+        """The slots that change at once, which also go into `pane`. `show` draws the rest."""
+        if not self.surface or "score" not in pane:
             return {}
-        small = hand.trials.size <= _AT_ONCE
-        changed = finish(self._live(hand)) if small else self._sliders(hand)
-        self.pane = self.pane | changed
-        if not (small and self.dragging):
-            self.show()
+        changed, small = self._sliders(), self.trials.size <= AT_ONCE
+        for part in finish(self._live()) if small else ():
+            changed |= part
+        pane |= changed
+        if not (small and self.page.dragging):
+            show()
         return changed
+
+    def _put(self, name: str, value: float) -> None:
+        self.page.state[self.field[name]] = value
+        self.page.refused.pop(self.field[name], None)
+
+    def _sliders(self) -> View:
+        return {f"control-{own}": control(self.page, own, name) for name, own in self.field.items()}
+
+    def _live(self) -> Job[tuple[View, View]]:
+        """The controls, and the figures."""
+        values = self.values(self.page.state)
+        height = float((yield from self.score(values)))
+        gap = max(self.cell.log_likelihood - height, 0)
+        score = readouts(("Your log-likelihood", number(height)), ("Below the best", number(gap)))
+        assert self.surface
+        figures = self.pictures(values) | {"likelihood": self.surface.at(values, height)}
+        return self._sliders() | {"score": score}, figures

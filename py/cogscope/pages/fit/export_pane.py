@@ -1,29 +1,31 @@
 """Downloads, the methods paragraph, and the same analysis as a command and in Python."""
 
 import shlex
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from cogscope.errors import Option, as_flag
 from cogscope.figures.html import Html, h, join
-from cogscope.memory.reading.options import NO_COLUMN, flag
 from cogscope.numerics.jobs import Job, Progress
-from cogscope.pages.fit.choices import SETTINGS, reading_options
-from cogscope.pages.fit.desk import Desk
 from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import code_block
+from cogscope.results.checks import checks_of
 from cogscope.results.exports import files_of
 from cogscope.results.methods import methods_paragraph
 from cogscope.results.plan import Plan
 from cogscope.results.study import Study
+from cogscope.tables.options import NO_COLUMN
+
+if TYPE_CHECKING:
+    from cogscope.pages.fit.page import FitPage
 
 
-def export_pane(page: Desk, study: Study) -> Job[View]:
+def export_pane(page: "FitPage", study: Study) -> Job[View]:
     yield Progress(0)
-    files = (
-        h("li", button(name, "save", name), h("span", about))
-        for name, about in files_of(study).items()
-    )
     study = study.so_far()
+    files = (
+        h("li", button(n, "save", n), h("span", about)) for n, about in files_of(study).items()
+    )
     pane = join(
         h("p.fit-stop", study.shortfall) if study.shortfall else None,
         button("Save everything as a zip", "save", "zip", "primary"),
@@ -34,7 +36,7 @@ def export_pane(page: Desk, study: Study) -> Job[View]:
     return {"pane": pane}
 
 
-def _programs(page: Desk, study: Study) -> Html:
+def _programs(page: "FitPage", study: Study) -> Html:
     return join(
         h("h3", "Do the same without the browser"),
         code_block("Command line", shlex.join(command(page, study))),
@@ -42,52 +44,80 @@ def _programs(page: Desk, study: Study) -> Html:
     )
 
 
-def command(page: Desk, study: Study) -> list[str]:
+def command(page: "FitPage", study: Study) -> list[str]:
     example = page.state["example"]
     words = ["--example", example] if example else [_operand(name) for name in _files(page)]
-    words += ["--model", ",".join(model.name for model in (v.model for v in study.variants))]
+    words += ["--model", ",".join(_models(study))]
     for name, value in _choices(page, study).items():
         if name == "settings":
             words += [word for n, v in value.items() for word in ("--setting", f"{n}={v}")]
+        elif name == "formula":
+            words += [word for text in value for word in ("--formula", text)]
+        elif name == "variants":
+            words += [w for n, text in value.items() for w in ("--variant", f"{n}: {text}".strip())]
         elif name == "where":
             words += [f"--where={text}" for text in value]
         elif isinstance(value, bool):
-            words.append(flag(name if value else f"no_{name}"))
+            words.append(as_flag(Option(name if value else f"no_{name}")))
         else:
+            flag = as_flag(Option(name))
             text = value if isinstance(value, str) else ",".join(value) or NO_COLUMN
-            words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
-    return ["cogscope", "fit", *words, "--out", "results"]
+            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return [
+        "cogscope",
+        "fit",
+        *words,
+        *["--table", "fit"] * bool(checks_of(study)),
+        "--out",
+        "results",
+    ]
 
 
-def python(page: Desk, study: Study) -> str:
-    example = page.state["example"]
-    data = f"memory.example({example!r})" if example else repr(_files(page))
-    arguments = [data, repr([model.name for model in (v.model for v in study.variants)])]
-    arguments += [f"{name}={value!r}" for name, value in _choices(page, study).items()]
+def python(page: "FitPage", study: Study) -> str:
+    example, lab = page.state["example"], page.lab.name
+    data = f"{lab}.example({example!r})" if example else repr(_files(page))
+    arguments = [data, repr(_models(study))]
+    for name, value in _choices(page, study).items():
+        text = repr(value)
+        if name == "variants":
+            text = "".join(
+                ["{\n", *(f"        {n!r}: {v!r},\n" for n, v in value.items()), "    }"]
+            )
+        arguments.append(f"{name}={text}")
     call = "".join(f"    {argument},\n" for argument in arguments)
-    return f"from cogscope import memory\n\nresults = memory.fit(\n{call})\nresults.save('results')"
+    after = "results.check_fit()\n" * bool(checks_of(study)) + "results.save('results')"
+    imports = "import cogscope\n" + f"from cogscope import {lab}\n" * bool(example)
+    return f"{imports}\nresults = cogscope.fit(\n{call})\n{after}"
 
 
-def _files(page: Desk) -> list[str]:
-    return page.names or ["your-data.csv"]
+def _models(study: Study) -> list[str]:
+    return list(dict.fromkeys(variant.model.name for variant in study.variants))
+
+
+def _files(page: "FitPage") -> list[str]:
+    return page.fit.names or ["your-data.csv"]
 
 
 def _operand(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
-def _choices(page: Desk, study: Study) -> dict[str, Any]:
+def _choices(page: "FitPage", study: Study) -> dict[str, Any]:
     """Those that differ from the defaults, under the names of `fit`'s arguments."""
-    choices = reading_options(page.state, None).stated
-    if page.by is not None:
-        choices["by"] = page.by
+    choices, models = page.form.options(page.state).stated, _models(study)
+    if page.fit.by is not None:
+        choices["by"] = page.fit.by
+    fitted = [variant.label for variant in study.variants]
+    variants = {n: text for n, text in page.fit.variants.texts(models).items() if n in fitted}
+    if variants and fitted == models == [*variants] and not models[1:]:
+        choices["formula"] = variants[models[0]].split("; ")
+    elif variants:
+        choices["variants"] = variants
     if not study.plan.intervals:
         choices["intervals"] = False
     if study.plan.criterion != Plan._field_defaults["criterion"]:
         choices["criterion"] = study.plan.criterion
-    settings = {
-        n: v for model in (v.model for v in study.variants) for n, v in model.settings.items()
-    }
-    if changed := {n: value for n, value in settings.items() if value != SETTINGS[n].start}:
+    settings = {n: page.state[n] for model in models for n in page.form.models[model].settings}
+    if changed := {n: v for n, v in settings.items() if v != page.form.settings[n].start}:
         choices["settings"] = changed
     return choices

@@ -1,120 +1,202 @@
-"""What happens on fit.html when files arrive and choices change."""
+"""fit.html: its state, and what each event does to that."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from cogscope import labs
 from cogscope.errors import InputError, worded
 from cogscope.figures import Figure
-from cogscope.figures.html import h
-from cogscope.memory.analysis.examples import simulating
-from cogscope.memory.reading.options import ROLES, WHEEL_OPTIONS, as_label
-from cogscope.memory.reading.reader import reading
-from cogscope.numerics.jobs import Job, stage
-from cogscope.pages.fit import frame
-from cogscope.pages.fit.answers import answering
-from cogscope.pages.fit.by_hand import ByHand
-from cogscope.pages.fit.choices import (
-    ADD_FILES,
-    ANSWERS,
-    BY,
-    LINKED,
-    MODELS,
-    OWN_GROUPING,
-    READING,
-    SETTINGS,
-    chosen_plan,
-    reading_options,
-)
-from cogscope.pages.fit.export_pane import export_pane
+from cogscope.numerics.jobs import Job
+from cogscope.pages.fit import formula_edits
+from cogscope.pages.fit.answers import answering, offers
+from cogscope.pages.fit.by_hand import Hand
+from cogscope.pages.fit.fields import BY, OWN_GROUPING, LabFields
+from cogscope.pages.fit.formula_edits import BOXES
+from cogscope.pages.fit.lab_panes import panes_of
+from cogscope.pages.fit.pickers import PICK, forget
 from cogscope.pages.fit.reading_pane import CANCELLED, STOP, reading_pane
-from cogscope.pages.fit.result_panes import compare_pane, curves_pane, errors_pane, estimates_pane
-from cogscope.pages.kit.controls import button
+from cogscope.pages.fit.result_panes import unfitted_pane
+from cogscope.pages.fit.state import FitState
+from cogscope.pages.fit.tabs import FOLLOWING_A_FIT, tabs_of
+from cogscope.pages.fit.updating import loading, loading_example, saving, updating
+from cogscope.pages.fit.variants import Variants
+from cogscope.pages.fit.welcome import welcome
+from cogscope.pages.fit.workspace import workspace
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Words
-from cogscope.pages.kit.page import View
-from cogscope.results.analysis import SIMULATED
+from cogscope.pages.kit.host import Host
+from cogscope.pages.kit.page import Page, View
+from cogscope.results.analysis import Analysis
 from cogscope.results.charts.tables import FLAGS
-from cogscope.results.exports import writing, writing_all
+from cogscope.results.checks import checking_fit
 from cogscope.results.study import Study
 from cogscope.tables import limits
-from cogscope.tables.files import Files, Source, pasted, read_files
-from cogscope.tables.marks import from_our_task
-from cogscope.tables.options import TABLE_LABELS
-from cogscope.tables.questions import Answer, Offer, Question
-from cogscope.tables.zipping import zipping
+from cogscope.tables.files import pasted
+from cogscope.tables.options import names
+from cogscope.tables.questions import Answer
 
-_PANES = {
-    "errors": errors_pane,
-    "estimates": estimates_pane,
-    "curves": curves_pane,
-    "compare": compare_pane,
-    "export": export_pane,
-}
-_BEFORE_A_FIT = ("reading", "errors")
-_FOLLOWING_A_FIT = ("estimates", "compare", "curves", "export")
-_PLANNING = (*MODELS, *SETTINGS, "intervals", OWN_GROUPING.name)
-_VANISHING = (
-    "example",
-    "pasted",
-    "answer",
-    "offer",
-    "unanswer",
-    "read",
-    "tab",
-    "fit",
-    "every_model",
-)
+# The controls of these actions vanish, and hand the focus to the tabs.
+_VANISHING = {"example", "pasted", "answer", "offer", "unanswer", "read", "tab", "fit"}
+_VANISHING |= {"every_model", "no_formulas"}
 _PAUSE = 0.5  # seconds between showings of the results so far, at least
 _SHARE_FOR_SHOWING = 0.15  # of a fit's time, at most
 
 
-class FitPage(ByHand):
-    _typed = ""  # cells in the paste box
-    _read_with: Sequence[object] = ()
-    _next_showing = 0.0
-    _refocus = False
-    _arrived = False  # new files have not been read yet
-    _unseen_outcome = False  # of the reading, since the choices last changed
-    _to_reveal: Sequence[str] = ()
+class FitPage(Page):
+    job_kinds = ("pane", "export", "load", "main", "check")
+    following_tabs = FOLLOWING_A_FIT
+
+    def __init__(self, host: Host | None = None) -> None:
+        super().__init__(host)
+        self.next_showing = 0.0
+        self._typed = ""  # cells in the paste box
+        self._refocus = False
+        self._to_reveal: list[str] = []
+        self._use_lab(labs.LAB_NAMES[0])
+
+    def _use_lab(self, name: str) -> None:
+        self.lab = labs.get_lab(name)
+        self.analysis: Analysis = self.lab.load(self.lab.analysis)
+        self.panes = panes_of(self.lab)
+        self.tabs = tabs_of(self.panes)
+        self.form = LabFields(self.lab, self.analysis, {n: t.label for n, t in self.tabs.items()})
+        self.declared = {field.name: field for field in self.form.linked}
+        self.state = {field.name: field.start for field in self.form.linked}
+        self.forget_data()
+
+    def forget_data(self) -> None:
+        """Choices about one file must never be applied to the next."""
+        self.jobs.drop("pane", "export", "main", "check")
+        self.fit = FitState()
+        self.hand: Hand | None = None
+        self.pane: View = {"pane": ""}
+        self.fault, self.refused = "", {}
+        for prefix in (PICK, BY, BOXES):
+            forget(self, prefix)
+        self.declared |= {field.name: field for field in self.form.about_files}
+        self.state |= {field.name: field.start for field in self.form.about_files}
+
+    # What follows from the state.
+
+    @property
+    def study(self) -> Study | None:
+        return self.fit.study
+
+    @property
+    def tab(self) -> str:
+        return self.state["view"] if self.fit.latest else "reading"
+
+    @property
+    def needs_fit(self) -> bool:
+        return self.tabs[self.tab].needs_fit
+
+    @property
+    def ticked(self) -> list[str]:
+        return [name for name in self.lab.models if self.state[name]]
+
+    @property
+    def blocked(self) -> bool:
+        """Nothing can be fitted until the user has mended a fault or answered a question."""
+        return bool(self.fit.question or self.fit.problems or (self.fault and not self.fit.reading))
+
+    @property
+    def holds_files(self) -> bool:
+        return self.fit.files is not None and not self.state["example"]
+
+    def why_not(self, model: str) -> str | None:
+        reading = self.fit.reading or (self.fit.latest and self.fit.latest.reading)
+        if reading and self.panes.is_whole(reading):
+            return self.form.models[model].unsupported(reading.trials)
+        return None
+
+    def worded(self, error: InputError | str) -> str:
+        return worded(error, self.analysis.as_label)
+
+    # The link.
+
+    def open(self, link: Mapping[str, str]) -> None:
+        rest = dict(link)
+        if rest.get("lab") in labs.LAB_NAMES:
+            self._use_lab(rest.pop("lab"))
+        is_example = rest.get("example") in self.analysis.examples
+        by, formulas = (rest.pop(n, None) if is_example else None for n in ("by", "formulas"))
+        super().open(rest)
+        if by is not None:
+            self.fit.by, self.state[OWN_GROUPING.name] = list(names(by)), True
+        try:
+            self.fit.variants.open(formulas or "", self.form.models)
+        except InputError as error:
+            self.notice = f"{self.notice} This link’s formulas were ignored. {error}".strip()
+        if is_example:
+            self.jobs.put("load", loading_example(self))
+
+    def link(self) -> Mapping[str, str]:
+        link = {} if self.lab.name == labs.LAB_NAMES[0] else {"lab": self.lab.name}
+        changed = [field for field in self.form.linked if self.state[field.name] != field.start]
+        link |= {field.name: field.format(self.state[field.name]) for field in changed}
+        # Only an example's columns may be named.
+        if self.state["example"] and self.fit.by is not None:
+            link["by"] = ",".join(self.fit.by)
+        if self.state["example"] and (formulas := self.fit.variants.link(self.ticked)):
+            link["formulas"] = formulas
+        return link
+
+    # The view.
 
     def view(self) -> View:
-        if not self.files:
-            return frame.welcome(self)
-        # A control that is about to vanish hands the focus to the tabs, once they are drawn.
+        if not self.fit.files:
+            return welcome(self)
         if self._refocus:
             self._refocus = False
             self.host.focus(".fit-tabs [aria-current]")
-        for selector in self._to_reveal:
-            self.host.reveal(selector)
-        self._to_reveal = ()
-        return frame.workspace(self) | self.pane
+        while self._to_reveal:
+            self.host.reveal(self._to_reveal.pop(0))
+        return workspace(self) | self.pane
 
-    def thumbnail(self) -> Figure:
-        return frame.thumbnail()
+    def thumbnail(self) -> Figure | None:
+        return self.panes.thumbnail()
 
     def facts(self) -> dict[str, Any]:
         return {"limits": limits, "flags": FLAGS}
 
-    def open(self, link: Mapping[str, str]) -> None:
-        super().open(link)
-        if self.state["example"]:
-            self.run("load", self._loading_example(self.state["example"]))
+    def show(self) -> None:
+        """Work the pane out afresh. The old one stays until the new one is ready."""
+        if self.fit.files:
+            self.jobs.put("pane", self._showing())
 
-    def link(self) -> Mapping[str, str]:
-        changed = [field for field in LINKED if self.state[field.name] != field.start]
-        return {field.name: field.format(self.state[field.name]) for field in changed}
+    def update(self) -> None:
+        self.jobs.drop("check")
+        self.jobs.put("main", updating(self))
 
-    @property
-    def holds_files(self) -> bool:
-        return self.files is not None and not self.state["example"]
+    def _showing(self) -> Job[None]:
+        began, fit = time.perf_counter(), self.fit
+        if self.tab == "reading":
+            self.pane = yield from reading_pane(self)
+            if fit.unseen_outcome:
+                # The pane changes its height, and neither cause nor effect may leave the screen.
+                cause = [f".control:has(#field-{fit.changed})"] if fit.changed else []
+                self._to_reveal, fit.unseen_outcome = [STOP, *cause], False
+        elif fit.study and self.needs_fit and (fit.problems or not fit.study.fits):
+            self.pane = unfitted_pane(self, fit.study)
+        elif fit.study:
+            self.pane = yield from self.tabs[self.tab].showing(self, fit.study)
+        now = time.perf_counter()
+        self.next_showing = now + max(_PAUSE, (now - began) / _SHARE_FOR_SHOWING)
+
+    # Files.
 
     def handle(self, event: Event) -> View | None:
-        self._refocus |= event.action in _VANISHING or (event.action == "files" and not self.files)
+        first_files = event.action == "files" and not self.fit.files
+        self._refocus |= event.action in _VANISHING or first_files
         return super().handle(event)
 
+    def on_lab(self, event: Event) -> None:
+        self.cancel()
+        self._use_lab(event.value)
+
     def on_files(self, event: Event) -> None:
-        self.run("load", self._loading(event.files, [name for name, _ in event.files]))
+        self.jobs.put("load", loading(self, event.files, [name for name, _ in event.files]))
 
     def on_typed(self, event: Event) -> View:
         self._typed = event.value
@@ -123,41 +205,45 @@ class FitPage(ByHand):
     def on_pasted(self, event: Event) -> None:
         if not (event.files or self._typed.strip()):
             raise InputError("Paste cells into the box first, with the row of column names.")
-        self.run("load", self._loading(event.files or [pasted(self._typed)], []))
+        self.jobs.put("load", loading(self, event.files or [pasted(self._typed)], []))
 
     def on_example(self, event: Event) -> None:
-        self.state["view"] = "errors" if event.value == "class" else "reading"
-        self.run("load", self._loading_example(event.value))
+        self.forget_data()
+        self.notice = ""
+        own = self.panes.example_links.get(event.value, {})
+        self.open({"example": event.value, "view": "reading", **own})
 
     def on_clear(self, event: Event) -> None:
-        self.lanes.jobs.clear()
-        self._forget_data()
+        self.cancel()
+        self.forget_data()
         self.state |= {"example": "", "view": "reading"}
         self._typed = ""
         self.host.focus(".file-drop input")
 
+    # Fields.
+
     def on_set(self, event: Event) -> View | None:
-        name, before = event.name, self.state.get(event.name)
+        name, before, form = event.name, self.state.get(event.name), self.form
         if name not in self.declared:
             return None
-        if self.is_hand_parameter(name):
-            return self.set_by_hand(event)
-        is_reading = any(name == field.name for field in READING)
-        if is_reading and isinstance(self.declared[name], Words) and event.phase == "input":
-            return {}  # half a filter is no filter
+        is_text = isinstance(self.declared[name], Words)
+        if is_text and event.phase == "input":
+            return {}  # half a filter or formula is none
+        if name.startswith(BOXES):
+            formula_edits.enter(self, name, event.value)
+            return None
         super().on_set(event)
+        if self.hand and name in self.hand.fields:
+            return self._hand_moved()
         if self.state[name] == before:
             return None
-        if is_reading:
-            # The columns to group by are others once a column has another part.
-            self.state[OWN_GROUPING.name] &= name not in ROLES
-            self.changed = name
-            self._read_afresh()
-        elif name in _PLANNING or name.startswith(BY):
-            self.changed = ""
-            if name == OWN_GROUPING.name:
-                self.declare_grouping()
-            self.run("main", self._updating())
+        if name in form.controls:
+            self._read_afresh(name, name in form.roles)
+        elif name == OWN_GROUPING.name or name.startswith(BY):
+            self._regroup(name)
+        elif name in (*form.models, *form.settings, "intervals"):
+            self.fit.changed = ""
+            self.update()
         else:
             if self.study:
                 # Another ranking needs no new fit, and must not interrupt one.
@@ -165,194 +251,129 @@ class FitPage(ByHand):
             self.show()
         return None
 
+    def on_revert(self, event: Event) -> None:
+        super().on_revert(event)
+        self.show()
+
+    def _regroup(self, name: str) -> None:
+        fit = self.fit
+        if name == OWN_GROUPING.name:
+            fit.by = list(fit.latest.trials.factors) if fit.latest and self.state[name] else None
+        else:
+            ticks = [field for own, field in self.declared.items() if own.startswith(BY)]
+            fit.by = [tick.meaning for tick in ticks if self.state[tick.name]]
+        fit.changed = ""
+        self.update()
+
+    # The reading.
+
     def on_answer(self, event: Event) -> None:
-        if self.question:
-            self._answer(self.question.title, self.question.answers[int(event.value)])
+        if question := self.fit.question:
+            self._answer(question.title, question.answers[int(event.value)])
 
     def on_offer(self, event: Event) -> None:
         place, answer = map(int, event.value.split("."))
-        if self.reading and isinstance(offer := self.reading.remarks[place], Offer):
+        for offer in offers(self.fit.reading)[place : place + 1]:
             self._answer("", offer.answers[answer])
 
     def on_unanswer(self, event: Event) -> None:
-        self.answered.pop(int(event.value)).undo(self.state)
-        self.changed = ""
+        self.fit.answered.pop(int(event.value)).undo(self.state)
         self._read_afresh()
 
-    def _answer(self, title: str, answer: Answer) -> None:
-        # What the user insisted on before must not vouch for a new unit or coding.
-        if any(option.name not in TABLE_LABELS for option in answer.options):
-            self.state["trust_coding"] = False
-        if any(option.name in WHEEL_OPTIONS for option in answer.options):
-            self.state |= {name: self.declared[name].start for name in WHEEL_OPTIONS}
-        self.answered.append(answering(self.state, title, answer))
-        self.state[OWN_GROUPING.name] &= ROLES.keys().isdisjoint(dict(answer.options))
-        self.changed, self.question = "", None
-        self._read_afresh()
-
-    def on_why(self, event: Event) -> None:
-        self.host.focus(STOP)
+    def on_read(self, event: Event) -> None:
+        self._read_afresh(self.fit.changed)
 
     def on_another(self, event: Event) -> None:
-        self.worked += 1
+        self.fit.example_row += 1
         self.show()
+
+    def on_why(self, event: Event) -> None:
+        if self.fit.problems:
+            formula_edits.go_to_problem(self)
+        else:
+            self.host.focus(STOP)
+
+    def _answer(self, title: str, answer: Answer) -> None:
+        self.state |= {name: self.declared[name].start for name in self.panes.overruled(answer)}
+        self.fit.answered.append(answering(self.state, title, answer))
+        self.fit.question = None
+        self._read_afresh("", not self.form.roles.isdisjoint(dict(answer.options)))
+
+    def _read_afresh(self, changed: str = "", other_roles: bool = False) -> None:
+        if other_roles:  # and so other columns to group by
+            self.fit.by, self.state[OWN_GROUPING.name] = None, False
+        self.fit.changed, self.fit.wanted = changed, False
+        self.update()
+
+    # The fit.
+
+    def on_formula(self, event: Event) -> None:
+        formula_edits.act(self, event.name, event.value)
+
+    def on_no_formulas(self, event: Event) -> None:
+        self.fit.variants = Variants()
+        self._read_afresh()
 
     def on_tab(self, event: Event) -> None:
         self.set("view", self.declared["view"].parse(event.value))
+        forget(self, BOXES)  # a refused formula must not hold up a tab that cannot show it
         self.show()
 
+    def on_check(self, event: Event) -> None:
+        if self.study and "check" not in self.jobs:
+            self.jobs.put("check", checking_fit(self.study), lambda _: self.show())
+            self.host.focus(".fit-check h3")
+            self.show()
+
     def on_every_model(self, event: Event) -> None:
-        self.state |= {name: not self.why_not(name) for name in MODELS}
-        self.wanted |= event.value == "fit"
-        self.run("main", self._updating())
+        self.state |= {name: not self.why_not(name) for name in self.lab.models}
+        self.fit.wanted |= event.value == "fit"
+        self.update()
 
     def on_fit(self, event: Event) -> None:
         self.require_valid()
-        if self.state["view"] in _BEFORE_A_FIT or (self.study and self.study.complete):
+        shows_fits = self.needs_fit or self.tab in FOLLOWING_A_FIT
+        if not shows_fits or (self.study and self.study.complete):
             self.state["view"] = "estimates"
-        if self.wanted and "main" in self.lanes.jobs:
+        if self.fit.wanted and "main" in self.jobs:
             self.show()
         else:
-            self.wanted = True
-            self.run("main", self._updating())
+            self.fit.wanted = True
+            self.update()
 
     def on_cancel(self, event: Event) -> None:
+        only_the_pane = "pane" in self.jobs and len(self.jobs) == 1
+        if "main" in self.jobs:
+            self.fit.wanted = False
+            if not self.fit.reading:
+                self.fault, self.fit.latest = self.fault or CANCELLED, None
+        if not self.fit.files:
+            self.state["example"] = ""
         self.cancel()
-        busy, self.lanes.jobs = self.lanes.jobs, {}
-        if "main" in busy:
-            self.wanted = False
-            if not self.reading:
-                self.fault = self.fault or CANCELLED
-        if "pane" not in busy or len(busy) > 1:
+        if not only_the_pane:
             self.show()
-
-    def on_read(self, event: Event) -> None:
-        self._read_afresh()
 
     def on_save(self, event: Event) -> None:
         if self.study:
             self.require_valid()
-            self.run("export", self._saving(self.study.so_far(), event.value))
+            self.jobs.put("export", saving(self, self.study.so_far(), event.value))
 
-    def showing(self) -> Job[None]:
-        began, study = time.perf_counter(), self.study
-        tab = self.state["view"] if study else "reading"
-        if tab == "reading" or study is None:
-            self.pane = yield from reading_pane(self)
-            if self._unseen_outcome:
-                # The pane changes its height, and neither cause nor effect may leave the screen.
-                cause = [f".control:has(#field-{self.changed})"] if self.changed else []
-                self._to_reveal, self._unseen_outcome = [STOP, *cause], False
-        elif tab not in _BEFORE_A_FIT and not study.fits:
-            prompt = h("p", "Choose models, then fit them."), button("Fit", "fit", kind="primary")
-            self.pane = {
-                "pane": "" if self.wanted and study.variants else h("div.fit-empty", prompt)
-            }
-        elif tab == "hand":
-            yield from self.showing_hand(study)
-        else:
-            self.pane = yield from _PANES[tab](self, study)
-        self.stale = True
-        now = time.perf_counter()
-        self._next_showing = now + max(_PAUSE, (now - began) / _SHARE_FOR_SHOWING)
+    # By hand.
 
-    def _loading_example(self, name: str) -> Job[None]:
-        source = yield from simulating(name)
-        yield from self._loading([source], [], name)
+    def check(self, state: Mapping[str, Any]) -> None:
+        if self.hand:
+            self.hand.check(state)
 
-    def _loading(self, sources: Sequence[Source], names: list[str], example: str = "") -> Job[None]:
-        files = yield from stage(read_files(sources), 0, 0.5)
-        if self.files and self.state[ADD_FILES.name] and not (example or self.state["example"]):
-            files = Files(self.files.sheets + files.sheets, self.files.problems + files.problems)
-            names = self.names + names
-        elif not files.sheets:
-            # What was on the page stays there.
-            raise InputError(" ".join(problem.message for problem in files.problems[:3]))
-        else:
-            self._forget_data()
-        self.files, self.names, self.notice = files, names, ""
-        self.reading, self.study, self.changed = None, None, ""
-        # These describe themselves, so there is nothing to check before a fit.
-        ours = all(map(from_our_task, files.sheets))
-        self._arrived = True
-        self.wanted = ours or bool(example)
-        self.state["example"] = example
-        if not example:
-            self.state["view"] = "errors" if ours else "reading"
-        self.lanes.jobs.pop("pane", None)
-        self.run("main", self._updating(0.5))
+    def limit(self, name: str, value: float) -> float:
+        return self.hand.limit(name, value) if self.hand else value
 
-    def _forget_data(self) -> None:
-        """Choices about one file must never be applied to the next."""
-        self.files = self.reading = self.study = self.hand = None
-        self.fault, self.worked, self.wanted, self.pane = "", 0, False, {"pane": ""}
-        self.refused, self.question, self.answered = {}, None, []
-        self.forget("pick_")
-        self.forget(BY)
-        fields = (*READING, *ANSWERS, OWN_GROUPING, ADD_FILES)
-        self.declared |= {field.name: field for field in fields}
-        self.state |= {field.name: field.start for field in fields}
+    def on_surface(self, event: Event) -> View | None:
+        return self._hand_moved() if self.hand and self.hand.point(event) else {}
 
-    def _read_afresh(self) -> None:
-        self.wanted = False
-        self.run("main", self._updating())
+    def on_optimise(self, event: Event) -> View | None:
+        if self.hand:
+            self.hand.optimise()
+        return self._hand_moved()
 
-    def _updating(self, start: float = 0) -> Job[None]:
-        """Bring the reading and the study up to the choices, doing only what has changed."""
-        if not self.files:
-            return
-        earlier, by = self.study, self.by
-        options, plan = reading_options(self.state, by), chosen_plan(self.state, by)
-        needs = plan.needs, plan.optional
-        asked = options, None if self.reading and self.reading.serves_any_model else needs
-        if not self.reading or asked not in self._read_with:
-            self.reading = self.study = self.question = None
-            self.fault = ""
-            try:
-                self.reading = yield from stage(reading(self.files, options, *needs), start, 1)
-            except Question as question:
-                self.question = question
-            except InputError as error:
-                self.fault = worded(error, as_label)
-            else:
-                self.question = self.reading.question
-                self.host.announce(self.reading.summary)
-            if (
-                self._arrived
-                and self.reading
-                and any(isinstance(n, Offer) for n in self.reading.remarks)
-            ):
-                self.state["view"] = "reading"  # where the buttons are
-            self._unseen_outcome, self._arrived = True, False
-            self._read_with = [(options, needs), (options, None)]
-        if self.reading and not self.reading.question:
-            ticked = [name for name in MODELS if self.state[name]]
-            self.state["mixture2p"] |= bool(ticked) and all(map(self.why_not, ticked))
-            self.study = Study(self.reading, chosen_plan(self.state, by))
-            if earlier:
-                self.study.take_over(earlier)
-        self.show()
-        if self.study and self.study.variants and self.wanted:
-            yield from self._fitting(self.study)
-
-    def _fitting(self, study: Study) -> Job[None]:
-        label = ""
-        for progress in study.fitting():
-            # Estimates are shown as soon as they are all there, however quickly that is.
-            turned = progress.label.startswith("Intervals") and label.startswith("Fitting")
-            live = self.state["view"] in _FOLLOWING_A_FIT or not self.pane["pane"]
-            if live and (turned or time.perf_counter() > self._next_showing):
-                self.show()
-            label = progress.label
-            yield progress
-        if self.state["view"] not in _BEFORE_A_FIT:
-            self.show()
-        self.host.announce("The fit is finished.")
-
-    def _saving(self, study: Study, file: str) -> Job[None]:
-        if file != "zip":
-            self.host.download(file, (yield from writing(study, file)))
-            return
-        files = yield from writing_all(study)
-        packed = yield from stage(zipping(files), 1, 1)
-        self.host.download(f"{SIMULATED * study.simulated}fits.zip", packed)
+    def _hand_moved(self) -> View:
+        return self.hand.moved(self.pane, self.show) if self.hand else {}

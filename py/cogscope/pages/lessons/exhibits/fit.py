@@ -9,19 +9,17 @@ import numpy as np
 from cogscope.errors import InputError
 from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
-from cogscope.memory.models import LAB, get_model
+from cogscope.memory.models import get_model
 from cogscope.memory.simulation import simulate
 from cogscope.numerics.jobs import Job, finish
 from cogscope.numerics.parameter import SEED, Parameter
 from cogscope.numerics.streams import Stream
-from cogscope.pages.fit.by_hand import ByHand, Hand
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Field
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
 from cogscope.pages.lessons.exhibits.base import Exhibit, Measure
-from cogscope.results.plan import make_plan
-from cogscope.results.study import Study
+from cogscope.pages.memory.fit_panes.hand import WheelHand
 
 _TRUTH = get_model("mixture3p")
 _LABELS = {"p_mem": "target", "p_nt": "swap", "kappa": "precision"}
@@ -41,9 +39,14 @@ _YOURS = tuple(
 )
 
 
-class SimulatedFit(ByHand):
+class SimulatedFit(Page):
     fields = (*_DATA, *_YOURS)
-    _data: object = None
+
+    def __init__(self, host: Host | None = None) -> None:
+        super().__init__(host)
+        self.hand: WheelHand | None = None
+        self.pane: View = {"pane": ""}
+        self._data: object = None  # the settings from which the hand's trials came
 
     def open(self, link: Mapping[str, str]) -> None:
         super().open(link)
@@ -58,41 +61,49 @@ class SimulatedFit(ByHand):
         if state["model"] == "mixture3p" and (rule := _TRUTH.conflict(state)):
             raise InputError(rule)
 
+    def limit(self, name: str, value: float) -> float:
+        return self.hand.limit(name, value) if self.hand else value
+
     def on_set(self, event: Event) -> View | None:
-        if self.is_hand_parameter(event.name) and self._data == self._wanted:
-            return self.set_by_hand(event)
         super().on_set(event)
+        if self.hand and event.name in self.hand.fields and self._data == self._wanted:
+            return self.hand.moved(self.pane, self.show)
         self.show()
         return None
 
-    def show(self) -> None:
-        self.run("pane", self.showing())
+    def on_revert(self, event: Event) -> None:
+        super().on_revert(event)
+        self.show()
 
-    def showing(self) -> Job[None]:
-        state = self.state
-        if not self.study or self._data != self._wanted:
+    def on_surface(self, event: Event) -> View:
+        return self.hand.moved(self.pane, self.show) if self.hand and self.hand.point(event) else {}
+
+    def on_optimise(self, event: Event) -> View:
+        if not self.hand:
+            return {}
+        self.hand.optimise()
+        return self.hand.moved(self.pane, self.show)
+
+    def show(self) -> None:
+        self.start(self._showing())
+
+    def _showing(self) -> Job[None]:
+        """New data leave the sliders where they are."""
+        state, wanted = self.state, self._wanted
+        if not self.hand or self._data != wanted:
             sizes, random = np.full(state["trials"], state["set_size"]), Stream(state["seed"])
             trials = simulate(_TRUTH, _true_values(state), sizes, random)
-            study = Study(trials, make_plan(LAB, state["model"]))
-            yield from study.fitting()
-            self.study, self._data = study, self._wanted
-        yield from self.showing_hand(self.study)
-        self.stale = True
+            fits = Fits(get_model(state["model"]), trials)
+            yield from fits.estimating()
+            yield from fits.profiling()
+            hand = WheelHand(self, fits.model, trials, fits.cells[0])
+            yield from hand.preparing()
+            self.hand, self._data = hand, wanted
+        self.pane = yield from self.hand.showing()
 
     @property
     def _wanted(self) -> object:
         return [self.state[field.name] for field in _DATA]
-
-    def taking(self, fits: Fits, cell: CellFit) -> Job[Hand]:
-        """New data leave the sliders where they are."""
-        yours = {field.name: self.state[field.name] for field in _YOURS}
-        hand = yield from super().taking(fits, cell)
-        self.state |= yours
-        self.declared |= {field.name: field for field in _YOURS}
-        return hand
-
-    def row_name(self, trial: int) -> str:
-        return str(trial + 1)
 
 
 def _true_values(state: Mapping[str, Any]) -> dict[str, float]:

@@ -1,0 +1,87 @@
+"""The page's fields for a lab, and the options for reading that they stand for."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from typing import Any
+
+from cogscope.modelling.lab import Lab
+from cogscope.pages.kit.fields import Choice, Field, Toggle, Words
+from cogscope.results.analysis import Analysis, Control
+from cogscope.results.plan import CRITERIA
+from cogscope.tables.options import TABLE_LABELS, TableOptions
+
+OWN_GROUPING = Toggle("own_grouping", "Choose the grouping")
+ADD_FILES = Toggle("add_files", "Add new files to these")
+BY = "by_"  # begins the names of the grouping columns' ticks
+_EVERY_LAB = (
+    Control(
+        "where",
+        TABLE_LABELS["where"],
+        "text",
+        "For example duration=100,500; rt<5000. Press Enter to apply",
+    ),
+    Control(
+        "missing",
+        TABLE_LABELS["missing"],
+        "text",
+        "Numbers that your program writes for no response, such as -1",
+    ),
+)
+
+
+class LabFields:
+    def __init__(self, lab: Lab, analysis: Analysis, tabs: Mapping[str, str]) -> None:
+        self._options = analysis.options
+        self.models = {name: lab.model(name) for name in lab.models}
+        self.settings: dict[str, Field] = {p.name: p for m in self.models.values() for p in m.fixed}
+        self.settings |= {
+            name: Choice(name, name.capitalize(), options[0], {each: each for each in options})
+            for model in self.models.values()
+            for name, options in model.choices.items()
+        }
+        examples = {name: example.title for name, example in analysis.examples.items()}
+        # These say nothing about anyone's file: no name, column or filter.
+        self.linked: tuple[Field, ...] = (
+            Choice("example", "Example", "", {"": "None"} | examples),
+            Choice("view", "View", "reading", tabs),
+            *(Toggle(n, m.title, n == analysis.default_model) for n, m in self.models.items()),
+            Toggle("intervals", "Find 95% intervals", True),
+            Choice("criterion", "Rank by", "aic", CRITERIA),
+            *self.settings.values(),
+        )
+        self.controls = {control.name: control for control in (*analysis.controls, *_EVERY_LAB)}
+        self.roles = {
+            n for n, control in self.controls.items() if control.kind.startswith("column")
+        }
+        # Options without a control are set only by the answer to a question.
+        self.reading: dict[str, Field] = {
+            option.name: Toggle(option.name, "")
+            if option.default is False
+            else Words(option.name, "")
+            for option in fields(analysis.options)
+            if option.name != "groups"
+        }
+        self.reading |= {name: _field(control) for name, control in self.controls.items()}
+
+    @property
+    def about_files(self) -> tuple[Field, ...]:
+        return (*self.reading.values(), OWN_GROUPING, ADD_FILES)
+
+    def options(self, state: Mapping[str, Any], columns: Iterable[str] = ()) -> TableOptions:
+        """The reader keeps the `columns`, as well as those that have a role."""
+        given = {name: state[name] for name in self.reading if state[name]}
+        where = filters(given.pop("where", ""))
+        further = sorted(set(columns) - self.roles)
+        return self._options(**given, where=where, groups=further).checked()
+
+
+def filters(text: str) -> list[str]:
+    return [part.strip() for part in text.split(";") if part.strip()]
+
+
+def _field(control: Control) -> Field:
+    if control.kind == "toggle":
+        return Toggle(control.name, control.label)
+    if control.kind == "choice":
+        return Choice(control.name, control.label, "", {"": "Automatic", **control.choices})
+    return Words(control.name, control.label)

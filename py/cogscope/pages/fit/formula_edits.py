@@ -1,0 +1,240 @@
+"""What the ticks, boxes and buttons of the Formulas tab do to the variants."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from cogscope.errors import InputError
+from cogscope.modelling.cells import PARTICIPANT
+from cogscope.modelling.design_matrix import is_factor
+from cogscope.modelling.formulas import FACTOR, Formula, Variable, parse_formula
+from cogscope.modelling.model import Model
+from cogscope.modelling.specification import parameter_named
+from cogscope.numerics.jobs import finish
+from cogscope.numerics.parameter import Parameter
+from cogscope.pages.fit.grid import Row
+from cogscope.pages.fit.pickers import PICK, forget
+from cogscope.pages.kit.page import Refusal
+from cogscope.results.study import Study
+from cogscope.tables.roles import named_column
+
+if TYPE_CHECKING:
+    from cogscope.pages.fit.page import FitPage
+
+BOXES = "formula_"  # begins the names of the boxes' fields
+VALUE_BOXES = f"{BOXES}fixed_"
+
+
+class Editor(NamedTuple):
+    """The variant in the grid, and the columns that it can vary with."""
+
+    study: Study
+    models: dict[str, Model]  # for each variant's label
+    label: str
+    formulas: dict[str, Formula]  # by the parameters' own names
+    columns: dict[str, Variable]
+    cells: list[str]  # the columns of the default cells
+
+    @property
+    def model(self) -> Model:
+        return self.models[self.label]
+
+    def default(self, parameter: Parameter) -> Formula:
+        if parameter in self.model.parameters:
+            terms = (tuple(self.columns[name] for name in self.cells),)
+            return Formula(parameter.name, terms)
+        value = self.model.settings.get(parameter.name, parameter.start)
+        return Formula(parameter.name, value=float(value))
+
+    def formula(self, parameter: Parameter) -> Formula:
+        return self.formulas.get(parameter.name) or self.default(parameter)
+
+    def is_factor(self, variable: Variable) -> bool:
+        trials = self.study.trials
+        if variable.column not in trials.columns:  # it is not read until something varies with it
+            return variable.function == FACTOR
+        return is_factor(variable, trials.columns, trials.factors)
+
+
+def editor_of(page: "FitPage") -> Editor | None:
+    study, variants = page.fit.latest, page.fit.variants
+    models: dict[str, Model] = {}
+    for name in (name for name in page.ticked if not page.why_not(name)):
+        settings = {setting: page.state[setting] for setting in page.form.models[name].settings}
+        models |= dict.fromkeys(variants.of(name), page.lab.model(name, **settings))
+    if not (study and models):
+        return None
+    label = variants.edited if variants.edited in models else next(iter(models))
+    model, trials = models[label], study.trials
+    formulas = {_parameter(model, f.parameter).name: f for f in variants.of(model.name)[label]}
+
+    cells = model.default_by(trials) if study.by is None else study.by
+    columns = {name: Variable(name) for name in (*trials.factors, *cells)}
+    for name in cells:
+        if not is_factor(columns[name], trials.columns, trials.factors):
+            columns[name] = Variable(name, FACTOR)
+    stated = (f for own in variants.of(model.name).values() for f in own)
+    for variable in (*variants.added, *(v for f in stated for term in f.terms for v in term)):
+        plain = variable if variable.function == FACTOR else Variable(variable.column)
+        columns.setdefault(variable.column, plain)
+    columns.pop(PARTICIPANT, None)
+    return Editor(study, models, label, formulas, columns, [n for n in cells if n in columns])
+
+
+def enter(page: "FitPage", box: str, text: str) -> None:
+    """A formula or a value has been typed. An empty box brings back the default."""
+    editor, name = editor_of(page), box.removeprefix(VALUE_BOXES).removeprefix(BOXES)
+    if not (editor and (parameter := parameter_named(editor.model, name))):
+        return
+    try:
+        if not text.strip():
+            formula = editor.default(parameter)
+        elif box.startswith(VALUE_BOXES):
+            formula = Formula(editor.formula(parameter).parameter, value=parameter.parse(text))
+        else:
+            formula = _typed(editor, parameter, text)
+        _write(page, editor, {parameter: formula})
+    except InputError as error:
+        page.refused[box] = Refusal(text, page.worded(error))
+
+
+def _typed(editor: Editor, parameter: Parameter, text: str) -> Formula:
+    if not {"~", "=", "˜", "∼"} & set(text):
+        text = f"{parameter.name} ~ {text}"
+    formula = parse_formula(parameter.name * text.lstrip().startswith(("~", "=")) + text)
+    if parameter_named(editor.model, formula.parameter) != parameter:
+        raise InputError(f"This box is for {parameter.name}, not for {formula.parameter}.")
+    return formula.renamed(editor.study.column)
+
+
+def act(page: "FitPage", control: str, value: str) -> None:
+    """`control` is a verb, and then any parameter and the place of any column."""
+    if not (editor := editor_of(page)):
+        return
+    verb, *about = control.split()
+    if verb in _BUTTONS:
+        _BUTTONS[verb](page, editor, value)
+    elif parameter := parameter_named(editor.model, about[0]):
+        formula = _ticked(editor, parameter, verb, about[1:], value == "1")
+        _write(page, editor, {parameter: formula})
+
+
+def _ticked(editor: Editor, parameter: Parameter, verb: str, place: list[str], on: bool) -> Formula:
+    row, default = Row.of(editor.formula(parameter)), Row.of(editor.default(parameter))
+    row = row._replace(parameter=parameter.name)
+    if verb == "vary":
+        for variable in list(editor.columns.values())[int(place[0]) :][:1]:
+            row = row.varying(variable, on, list(editor.columns))
+    elif verb == "interact":
+        row = row._replace(crossed=on)
+    elif verb == "fix" and on:
+        value = _room(editor, parameter) if default.value is None else default.value
+        row = Row(parameter.name, value=value)
+    elif verb == "fix":
+        row = default._replace(value=None)
+    elif on:  # share
+        row = Row(parameter.name)
+    else:
+        row = default if not default.shared else Row(parameter.name, (*editor.columns.values(),))
+    return editor.default(parameter) if row == default else row.formula
+
+
+def _room(editor: Editor, parameter: Parameter) -> float:
+    """A value to fix it at first: its usual one, or its lowest if other fixed ones forbid that."""
+    held = {name: f.value for name, f in editor.formulas.items() if f.value is not None}
+    usual = float(f"{parameter.start:.3g}")
+    lowest = {p.name: max(p.domain[0], min(p.start, 0)) for p in editor.model.declared}
+    clashes = editor.model.conflict(lowest | held | {parameter.name: usual})
+    return float(lowest[parameter.name]) if clashes else usual
+
+
+def _write(page: "FitPage", editor: Editor, changes: dict[Parameter, Formula]) -> None:
+    formulas = dict(editor.formulas)
+    for parameter, formula in changes.items():
+        formulas[parameter.name] = formula
+        if formula == editor.default(parameter):
+            del formulas[parameter.name]
+    page.fit.variants.put(editor.model, editor.label, formulas.values())
+    # A column stays in the grid when its last tick goes.
+    known = {*editor.study.trials.factors, *editor.cells}
+    page.fit.variants.added = [own for name, own in editor.columns.items() if name not in known]
+    for parameter in changes:
+        page.refused.pop(BOXES + parameter.name, None)
+        page.refused.pop(VALUE_BOXES + parameter.name, None)
+    if formulas != editor.formulas:
+        page.update()
+
+
+def _parameter(model: Model, name: str) -> Parameter:
+    parameter = parameter_named(model, name)
+    assert parameter  # the variants hold only formulas that their model has taken
+    return parameter
+
+
+def _edit(page: "FitPage", label: str) -> None:
+    page.fit.variants.edited = label
+    forget(page, BOXES)
+    if f"{PICK}model" in page.declared:
+        page.state[f"{PICK}model"] = label
+
+
+def go_to_problem(page: "FitPage") -> None:
+    label, name = next(iter(page.fit.problems))
+    _edit(page, label)
+    page.state["view"] = "formulas"
+    page.host.focus(f"#field-{BOXES}{name}" if name else ".fit-stop")
+    page.show()
+
+
+def _open(page: "FitPage", editor: Editor, label: str) -> None:
+    _edit(page, label)
+    page.show()
+
+
+def _keep(page: "FitPage", editor: Editor, _: str) -> None:
+    page.require_valid()
+    _edit(page, label := page.fit.variants.copy(editor.model, editor.label))
+    page.host.announce(f"{editor.label} is kept. The grid now shows its copy, {label}.")
+    page.host.focus(".fit-variants [aria-pressed=true]")
+    page.update()
+
+
+def _remove(page: "FitPage", editor: Editor, _: str) -> None:
+    """A model's only variant goes back to its defaults."""
+    page.fit.variants.remove(editor.model.name, editor.label)
+    _edit(page, list(page.fit.variants.of(editor.model.name))[-1])
+    page.host.focus(".fit-variants [aria-pressed=true]")
+    page.update()
+
+
+def _add(page: "FitPage", editor: Editor, kind: str) -> None:
+    """Like any other factor, a new one starts by changing every estimated parameter."""
+    column = page.state.get(f"{PICK}column")
+    if column not in page.fit.other_columns or column in editor.columns:
+        return
+    numeric = _is_numeric(editor.study, column)
+    if kind != FACTOR and not numeric:
+        raise InputError(f"{column} holds text, so it can only be added as a factor.")
+    variable = Variable(column, FACTOR if kind == FACTOR and numeric else "")
+    editor.columns[column], changes = variable, {}
+    for parameter in editor.model.parameters if kind == FACTOR else ():
+        if (row := Row.of(editor.formula(parameter))).exact and row.value is None:
+            changes[parameter] = row.varying(variable, True, list(editor.columns)).formula
+    _write(page, editor, changes)
+    page.host.focus(f"#vary-{editor.model.parameters[0].name}-{len(editor.columns) - 1}")
+
+
+def _is_numeric(study: Study, name: str) -> bool:
+    for part in study.reading.parts if study.reading else ():
+        _, bad = finish(part.sheet.parsing(named_column(part.sheet, part.columns, name)))
+        if (bad & part.sieve.kept).any():
+            return False
+    return True
+
+
+def _drop(page: "FitPage", editor: Editor, column: str) -> None:
+    page.fit.variants.drop_column(column)
+    forget(page, BOXES)
+    page.host.focus(".fit-variants [aria-pressed=true]")
+    page.update()
+
+
+_BUTTONS = {"open": _open, "keep": _keep, "remove": _remove, "add": _add, "drop": _drop}

@@ -1,0 +1,159 @@
+"""The jobs that take files to a reading, the reading to a study, and the study to a download."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from cogscope.errors import InputError
+from cogscope.modelling.predictors import predicting
+from cogscope.modelling.specification import Specification, specify
+from cogscope.numerics.jobs import Job, stage
+from cogscope.pages.fit.fields import ADD_FILES
+from cogscope.results.analysis import SIMULATED
+from cogscope.results.exports import writing, writing_all
+from cogscope.results.plan import Plan, make_plan
+from cogscope.results.study import Study
+from cogscope.tables.files import Files, Source, read_files
+from cogscope.tables.marks import from_our_task
+from cogscope.tables.questions import Offer, Question
+from cogscope.tables.zipping import zipping
+
+if TYPE_CHECKING:
+    from cogscope.pages.fit.page import FitPage
+
+
+def loading(page: "FitPage", sources: Sequence[Source], names: list[str]) -> Job[None]:
+    files, held = (yield from stage(read_files(sources), 0, 0.5)), page.fit.files
+    if held and page.state[ADD_FILES.name] and not page.state["example"]:
+        files = Files(held.sheets + files.sheets, held.problems + files.problems)
+        names = page.fit.names + names
+    elif not files.sheets:
+        # What was on the page stays there.
+        raise InputError(" ".join(problem.message for problem in files.problems[:3]))
+    else:
+        page.forget_data()
+    # These describe themselves, so there is nothing to check before a fit.
+    ours = all(map(from_our_task, files.sheets))
+    view = next(iter(page.panes.tabs), "estimates") if ours else "reading"
+    page.state |= {"example": "", "view": view}
+    page.notice = ""
+    _take(page, files, names, ours)
+
+
+def loading_example(page: "FitPage") -> Job[None]:
+    source = yield from page.analysis.example(page.state["example"])
+    _take(page, (yield from stage(read_files([source]), 0, 0.5)), [], True)
+
+
+def _take(page: "FitPage", files: Files, names: list[str], wanted: bool) -> None:
+    fit = page.fit
+    fit.files, fit.names, fit.wanted, fit.arrived = files, names, wanted, True
+    fit.reading, fit.study, fit.changed = None, None, ""
+    page.jobs.drop("pane", "check")
+    page.jobs.put("main", updating(page, 0.5))
+
+
+def updating(page: "FitPage", start: float = 0) -> Job[None]:
+    """Bring the reading and the study up to the choices, doing only what has changed."""
+    fit = page.fit
+    if not fit.files:
+        return
+    earlier = fit.study
+    yield from _reading(page, fit.files, start)
+    if fit.reading and not fit.reading.question:
+        if page.ticked and all(map(page.why_not, page.ticked)):
+            with suppress(StopIteration):
+                page.state[next(name for name in page.lab.models if not page.why_not(name))] = True
+        study = Study(fit.reading, chosen_plan(page))
+        if earlier:
+            study.take_over(earlier)
+        fit.study = fit.latest = study
+        fit.problems = yield from _problems(study)
+    else:
+        fit.latest, fit.problems = None, {}
+    page.show()
+    if fit.study and fit.study.variants and fit.wanted and not fit.problems:
+        yield from _fitting(page, fit.study)
+
+
+def chosen_plan(page: "FitPage") -> Plan:
+    state, names = page.state, page.ticked
+    if not names:
+        return Plan(page.lab, [], page.fit.by, state["intervals"])
+    settings = {n: state[n] for name in names for n in page.form.models[name].settings}
+    choices = page.fit.by, state["intervals"], settings, state["criterion"]
+    plan = make_plan(page.lab, names, *choices, variants=page.fit.variants.texts(names))
+    return plan._replace(lenient=True)
+
+
+def _reading(page: "FitPage", files: Files, start: float) -> Job[None]:
+    fit, plan = page.fit, chosen_plan(page)
+    options, needs = page.form.options(page.state, plan.columns), (plan.needs, plan.optional)
+    if fit.reading:
+        asked = options, None if page.panes.serves_any_model(fit.reading) else needs
+        if asked in fit.read_with:
+            return
+    fit.reading = fit.study = fit.question = None
+    page.fault = ""
+    try:
+        fit.reading = yield from stage(page.analysis.reading(files, options, *needs), start, 1)
+    except Question as question:
+        fit.question = question
+    except InputError as error:
+        page.fault = page.worded(error)
+    else:
+        fit.question = fit.reading.question
+        page.host.announce(fit.reading.summary)
+        if fit.arrived and any(isinstance(note, Offer) for note in fit.reading.notes):
+            page.state["view"] = "reading"  # where the buttons are
+    fit.unseen_outcome, fit.arrived = True, False
+    fit.read_with = [(options, needs), (options, None)]
+
+
+def _problems(study: Study) -> Job[dict[tuple[str, str], str]]:
+    """Each is put down to one formula, unless only all of them together have it."""
+    found: dict[tuple[str, str], str] = {}
+    for label, whole in study.variants:
+        if whole.is_default or label in study.fits:
+            continue
+        if reason := (yield from _problem(study, whole)):
+            own = {}
+            for name, formula in whole.formulas.items():
+                if cause := (yield from _problem(study, specify(whole.model, [formula]))):
+                    own[label, name] = cause
+            found |= own or {(label, ""): reason}
+    return found
+
+
+def _problem(study: Study, specification: Specification) -> Job[str]:
+    by = specification.model.default_by(study.trials) if study.by is None else study.by
+    try:
+        yield from predicting(specification, study.trials, by)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def _fitting(page: "FitPage", study: Study) -> Job[None]:
+    estimated = False
+    for progress in study.fitting():
+        # Estimates are shown as soon as they are all there, however quickly that is.
+        turned = not estimated and len(study.finished) == len(study.variants)
+        estimated |= turned
+        live = page.tab in page.following_tabs or not page.pane["pane"]
+        if live and (turned or time.perf_counter() > page.next_showing):
+            page.show()
+        yield progress
+    if page.tab in page.following_tabs or page.needs_fit:
+        page.show()
+    page.host.announce("The fit is finished.")
+
+
+def saving(page: "FitPage", study: Study, file: str) -> Job[None]:
+    if file != "zip":
+        page.host.download(file, (yield from writing(study, file)))
+        return
+    files = yield from writing_all(study)
+    packed = yield from stage(zipping(files), 1, 1)
+    page.host.download(f"{SIMULATED * study.simulated}fits.zip", packed)

@@ -1,0 +1,149 @@
+"""The controls and tabs around the pane, once there are data."""
+
+from typing import TYPE_CHECKING
+
+from cogscope.figures.html import Child, Html, h
+from cogscope.figures.wording import listed
+from cogscope.numerics.parameter import Parameter
+from cogscope.pages.fit.fields import ADD_FILES, BY, OWN_GROUPING
+from cogscope.pages.fit.formula_pane import formula_editor
+from cogscope.pages.fit.pickers import forget
+from cogscope.pages.fit.welcome import ACCEPT
+from cogscope.pages.kit.controls import button, control, file_drop, number_field
+from cogscope.pages.kit.fields import Toggle
+from cogscope.pages.kit.page import View
+from cogscope.pages.kit.parts import slot
+from cogscope.results.naming import spoken
+from cogscope.results.study import Study
+
+if TYPE_CHECKING:
+    from cogscope.pages.fit.page import FitPage
+
+
+def workspace(page: "FitPage") -> View:
+    results = h(
+        "div.fit-results", slot("tabs", "nav"), slot("progress"), slot("formulas"), slot("pane")
+    )
+    return {
+        "main": h("div.fit.fit-workspace", h("div.fit-side", slot("data"), slot("plan")), results),
+        "data": _data(page),
+        "plan": _plan(page),
+        "tabs": _tabs(page),
+        # Unlike a pane, the grid must answer each tick at once.
+        "formulas": formula_editor(page) if page.tab == "formulas" else "",
+    }
+
+
+def _data(page: "FitPage") -> Html:
+    assert page.fit.files
+    sheets = page.fit.files.sheets
+    name = sheets[0].name if len(sheets) == 1 else f"{len(sheets):,} files"
+    return h(
+        "section",
+        h("div.fit-heading", h("h2", "Data"), button("Clear", "clear", kind="quiet")),
+        h("p.fit-file", h("b.fit-simulated", "Simulated") if page.state["example"] else None, name),
+        file_drop("files", "Drop or choose other files", ACCEPT),
+        None if page.state["example"] else control(page, ADD_FILES.name),
+    )
+
+
+def _plan(page: "FitPage") -> Html:
+    study, models = page.study, page.form.models
+    ready = bool(study and study.variants and not page.fit.problems)
+    busy = "main" in page.jobs and page.fit.wanted
+    finished = bool(study and ready and study.complete)
+    settings = {name for model in page.ticked for name in models[model].settings}
+    label = "See the estimates" if finished else "Fitting…" if busy else "Fit"
+    half = (len(models) + 1) // 2
+    columns = (list(models)[:half], list(models)[half:])
+    return h(
+        "section",
+        h("div.fit-heading", h("h2", "Models"), button("All", "every_model", kind="quiet")),
+        h("div.fit-models", (h("div", (_model(page, name) for name in own)) for own in columns)),
+        button(label, "fit", kind="" if finished else "primary", disabled=not ready),
+        h("div", _held_up() if page.blocked else None),
+        (h("p.note", reason) for reason in _reasons(page)),
+        control(page, "intervals"),
+        _own_grouping(page),
+        h("div.fit-grouping", _grouping(page)),
+        (_setting(page, name) for name in page.form.settings if name in settings),
+    )
+
+
+def _held_up() -> Html:
+    return h("p.note", "These data cannot be fitted yet. ", button("See why", "why", kind="quiet"))
+
+
+def _model(page: "FitPage", name: str) -> Html:
+    refused = bool(page.why_not(name))
+    ticked = page.state[name] and not refused
+    box = h(
+        "input", type="checkbox", name=name, checked=ticked, disabled=refused, autocomplete="off"
+    )
+    count = len(page.fit.variants.of(name))
+    several = h("small", f"×{count}", title=f"{count} variants") if count > 1 else None
+    return h("label.tick", box, name, several, title=page.form.models[name].title)
+
+
+def _reasons(page: "FitPage") -> list[str]:
+    """Models that lack the same thing share a sentence."""
+    lacking: dict[str, list[str]] = {}
+    for name in page.lab.models:
+        if reason := page.why_not(name):
+            lacking.setdefault(reason.removeprefix(f"{name} needs "), []).append(name)
+    return [
+        f"{listed(names)} need{'' if names[1:] else 's'} {what}" for what, names in lacking.items()
+    ]
+
+
+def _usual_grouping(study: Study) -> str:
+    factors = study.trials.factors
+    if not factors:
+        return "One fit to all the trials."
+    text = f"One fit for each {' × '.join(map(spoken, factors))}."
+    for factor in factors:
+        models = {v.model.name: v.model for v in study.variants}
+        if names := [n for n, m in models.items() if factor not in m.default_by(study.trials)]:
+            text += f" {listed(names)} span{'' if names[1:] else 's'} every {spoken(factor)}."
+    return text
+
+
+def _own_grouping(page: "FitPage") -> Child:
+    if page.fit.by is not None:
+        return control(page, OWN_GROUPING.name)
+    study = page.fit.latest
+    return control(page, OWN_GROUPING.name, note=_usual_grouping(study)) if study else None
+
+
+def _grouping(page: "FitPage") -> Child:
+    forget(page, BY)
+    if (by := page.fit.by) is None:
+        return None
+    # A column that stops the reading must still be there to untick.
+    columns = dict.fromkeys([*page.fit.grouping_columns, *by])
+    ticks = [Toggle(f"{BY}{place}", name) for place, name in enumerate(columns)]
+    for tick in ticks:
+        page.declared[tick.name], page.state[tick.name] = tick, tick.meaning in by
+    return [control(page, tick.name, spoken(tick.meaning)) for tick in ticks]
+
+
+def _setting(page: "FitPage", name: str) -> Html:
+    field = page.form.settings[name]
+    if isinstance(field, Parameter):
+        return number_field(page, name, name, field.meaning)
+    owner = next(model.name for model in page.form.models.values() if name in model.settings)
+    return control(page, name, f"{name} ({owner})")
+
+
+def _tabs(page: "FitPage") -> Html:
+    tabs = (
+        button(
+            tab.label,
+            "tab",
+            name,
+            aria_current="true" if name == page.tab else None,
+            disabled=not page.fit.latest and name != "reading",
+        )
+        for name, tab in page.tabs.items()
+    )
+    return h("div.fit-tabs", tabs, role="group", aria_label="What to show")
