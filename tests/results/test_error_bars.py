@@ -64,3 +64,8 @@ def test_a_figure_says_which_bars_it_has_and_lists_them(loads, caption):
     figure = finish(across_figure(*laid_out(table), "x"))
     high = bars(table)[2] if loads > 1 else stats.ttest_1samp(table, 0).confidence_interval().high
     assert caption in figure.summary and figure.table()[0]["high"] == pytest.approx(high)
+
+
+def test_a_value_that_all_conditions_share_has_between_person_bars():
+    table = np.repeat(people(np.random.default_rng(6), 8, 1), 3, axis=1)
+    assert BETWEEN in finish(across_figure(*laid_out(table), "x")).summary

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from cogscope.figures.wording import listed, significant
 from cogscope.inference.fits import Fits
+from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import TTest, Undefined, holm
@@ -234,12 +235,14 @@ def _on_shares(fits: Fits, tested: Mapping[str, Any]) -> list[str]:
     shares = [name for name in tested if model.links.get(name) is SOFTMAX]
     if len(shares) < 2:
         return []
+    rest = model.remainder or "the rest"
     notes = [
-        f"{listed([*shares, model.remainder or 'the rest'])} add up to 1, so if one rises another "
+        f"{listed([*shares, rest])} add up to 1, so if one rises another "
         "must fall. Each is tested as a probability in its own right, against all the others "
-        "together. The coefficients of a formula differ: they set a share against "
-        f"{model.remainder or 'the rest'} alone."
+        "together."
     ]
+    if isinstance(fits, FormulaFits):
+        notes[0] += f" Coefficients differ: they set a share against {rest} alone."
     terms = {
         name: {frozenset(t): t for t in with_margins([tuple(map(str, t)) for t in tested[name]])}
         for name in shares
@@ -249,7 +252,7 @@ def _on_shares(fits: Fits, tested: Mapping[str, Any]) -> list[str]:
         if lacking := [term_label(term) for key, term in every.items() if key not in own]:
             notes.append(
                 f"The formula for {name} leaves out {listed(lacking)}, which keeps {name} in "
-                f"proportion to {model.remainder or 'the rest'}. It can still move when another "
+                f"proportion to {rest}. It can still move when another "
                 "share does, and that is not tested as an effect on it."
             )
     return notes

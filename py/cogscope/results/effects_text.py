@@ -34,7 +34,9 @@ def effects_section(fits: Fits, heading: str = "h3") -> Job[Html]:
         parts += [h("p", overview(effects)), h("p.note", _READING)]
     parts += [h("p.note", note) for note in effects.notes]
     for own in effects.parameters:
-        parts.append(h("section.stack", h(heading, own.name), _parameter(own)))
+        label = fits.model.label(own.name)
+        title = own.name if label == own.name else f"{label} ({own.name})"
+        parts.append(h("section.stack", h(heading, title), _parameter(own)))
         yield Progress(1, "Testing effects")
     return h("div.stack.effects", parts)
 
@@ -42,11 +44,14 @@ def effects_section(fits: Fits, heading: str = "h3") -> Job[Html]:
 def overview(effects: Effects) -> str:
     """Which parameters each factor changes."""
     tested: dict[str, dict[bool, list[str]]] = {}
+    interactions: dict[str, list[str]] = {}
     for own in effects.parameters:
         for term, test in own.tests.items():
             if len(term) == 1:
                 names = tested.setdefault(term[0], {True: [], False: []})
                 names[test.p < _LEVEL].append(own.name)
+            elif term and test.p < _LEVEL:
+                interactions.setdefault(_term(term), []).append(own.name)
     sentences = []
     for factor, names in tested.items():
         clear, unclear = names[True], names[False]
@@ -54,14 +59,8 @@ def overview(effects: Effects) -> str:
         if unclear:
             text += ", but no clear one on " * bool(clear) + _either(unclear)
         sentences.append(f"For {spoken(factor)}, there is {text}.")
-    interactions = [
-        f"{_term(term)} for {own.name}"
-        for own in effects.parameters
-        for term, test in own.tests.items()
-        if term[1:] and test.p < _LEVEL
-    ]
-    if interactions:
-        sentences.append(f"Some effects depend on each other: {listed(interactions)}.")
+    for term, own_names in interactions.items():
+        sentences.append(f"The interaction {term} is clear for {listed(own_names)}.")
     return " ".join(sentences)
 
 
@@ -70,10 +69,16 @@ def _parameter(own: ParameterEffects) -> list[Child]:
     if own.tests:
         parts += [h("p", _in_words(own)), _anova(own)]
     notes = list(own.notes)
-    if own.contrasts:
-        parts.append(_contrasts(own))
-    if own.contrasts[_MOST_CONTRASTS:]:
-        notes.append(f"The table of effects has all {len(own.contrasts):,} contrasts.")
+    # An interaction is taken apart only where it is clear. Its own contrast has no `ends`.
+    shown = [
+        each
+        for each in own.contrasts
+        if len(each.term) < 2 or not any(each.ends) or own.tests[each.term].p < _LEVEL
+    ][:_MOST_CONTRASTS]
+    if shown:
+        parts.append(_contrasts(own, shown))
+    if len(shown) < len(own.contrasts):
+        notes.append(f"The file effects.csv has all {len(own.contrasts):,} contrasts.")
     return [*parts, *(h("p.note", note) for note in notes)]
 
 
@@ -117,7 +122,7 @@ def _anova(own: ParameterEffects) -> Html:
     return table(caption, ("Effect", "F", "df", "p", "Partial η²"), rows)
 
 
-def _contrasts(own: ParameterEffects) -> Html:
+def _contrasts(own: ParameterEffects, shown: list[Contrast]) -> Html:
     def row(contrast: Contrast) -> list[str]:
         ends = [float(end) for end in contrast.test.interval()]
         start, end = (_value(own, value) for value in contrast.natural)
@@ -132,7 +137,7 @@ def _contrasts(own: ParameterEffects) -> Html:
     header = ["Contrast", own.name, f"Difference in {own.scale.replace('_', ' ')}"]
     header += [*[name] * own.has_ratios, "d", "p (Holm)"]
     caption = f"Contrasts for {own.name}, with 95% intervals"
-    return table(caption, header, map(row, own.contrasts[:_MOST_CONTRASTS]))
+    return table(caption, header, map(row, shown))
 
 
 def _with_interval(ends: list[float]) -> str:

@@ -21,9 +21,13 @@ _RESAMPLES = 100, 400  # the fewest, for a large group, and the most
 
 
 def is_repeated(layout: Layout, outcome: Outcome) -> bool:
-    """Whether most people have a value in more than one condition."""
-    counts = np.bincount(layout.person[~np.isnan(outcome.values)])
-    return bool(2 * np.sum(counts > 1) > np.sum(counts > 0) > 1)
+    """Whether most people have several values, which are not one value shared by a formula."""
+    known = ~np.isnan(outcome.values)
+    people, values = layout.person[known], outcome.values[known]
+    counts, one = np.bincount(people), np.zeros(len(layout.people))
+    one[people] = values
+    shared = np.allclose(values, one[people], rtol=1e-9, atol=0)
+    return bool(2 * np.sum(counts > 1) > np.sum(counts > 0) > 1 and not shared)
 
 
 def within_person(layout: Layout, outcome: Outcome, means: list[Mean]) -> Job[list[Mean]]:

@@ -28,7 +28,10 @@ def across_figure(
     means = yield from layout.averaging(outcome)
     if repeated := is_repeated(layout, outcome):
         means = yield from within_person(layout, outcome, means)
-    interval = f"{'within-person ' * repeated}95% interval"
+    barred = any(mean.low <= mean.high for mean in means)
+    average = outcome.average.capitalize()
+    if barred:
+        average += f", {'within-person ' * repeated}95% interval"
     x, places = _horizontal(layout)
     y = _vertical(outcome, means, suffix, len(layout.people) == 1)
     # An estimate of 0 or at a limit of the search would squash the rest, so it stands at the edge.
@@ -57,7 +60,7 @@ def across_figure(
         people += _people(strewn[shown], drawn.values[shown], layout.person[shown], colour)
         rows = [mean for mean in means if layout.in_series[mean.cell] == series]
         ends = np.array([(mean.mean, mean.low, mean.high) for mean in rows]).T.clip(y.low, y.high)
-        name = name if layout.others else f"{outcome.average.capitalize()}, {interval}"
+        name = name if layout.others else average
         group += _trace(
             at[[mean.cell for mean in rows]], ends[0], ends[1], ends[2], colour, name, shape
         )
@@ -65,8 +68,11 @@ def across_figure(
             name = f"Participant {person}"
             group += _trace(at[cells] + aside, *_own(drawn, cells, y), "ink", name, shape, True)
     summary = _summary(means, suffix, "Values" if alone else f"{outcome.average.capitalize()}s")
-    if any(mean.low <= mean.high for mean in means):
+    if barred:
         summary += f" {WITHIN if repeated else BETWEEN}"
+    if barred and layout.others:  # the series have taken the key's other entries
+        none = np.zeros(0)
+        group.append(Segments(none, none, none, none, "grey", average, 1.5))
     beyond = (outcome.values < y.low) | (outcome.values > y.high)
     if beyond.any():
         edge = (at if alone else strewn)[beyond], drawn.values[beyond]
