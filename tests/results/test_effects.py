@@ -69,6 +69,13 @@ def test_a_whole_condition_on_the_boundary_is_shown_there():
     assert "near 0 or 1" in notes(fits)
 
 
+def test_differences_between_values_that_are_all_but_0_are_not_tested():
+    fits = two_cells()
+    for place, cell in enumerate(fits.cells):
+        cell.values["p_mem"] = 2e-9 * (1 + place % 2) + 1e-11 * place**2
+    assert "Not tested: cue. It does not vary" in notes(fits)
+
+
 def test_where_a_search_stopped_does_not_matter_and_nobody_is_dropped():
     fits, found = two_cells(), []
     for limit in (360, 1e4, math.inf):
@@ -170,9 +177,17 @@ def test_the_section_words_an_effect_and_keeps_users_text_as_text():
 
 @pytest.mark.parametrize("name", ["mixture2p", "mixture3p"])
 def test_null_studies_with_20_trials_a_cell_are_rejected_5_times_in_100(name):
-    rates = rejection_rates(fitted(name, study(name, 1500, sizes=(3, 6)), CROSSED), 12, 12, 150)
-    for kinds in (["cue", "set_size"], ["age", "span"], ["age:cue", "cue:set_size", "cue:span"]):
-        assert 0.03 < np.mean([r for (_, term), r in rates.items() if term in kinds]) < 0.07
+    # One set size, since the bias of a small p_nt grows with it: see docs/validation.md.
+    fits = fitted(name, study(name, 1500, sizes=[4]), "age * cue + span * cue")
+    rates = rejection_rates(fits, 12, 12, 300)
+    for term in ("cue", "age", "span", "age:cue", "cue:span"):
+        assert 0.03 < np.mean([rate for key, rate in rates.items() if key[1] == term]) < 0.07
+
+
+def test_estimates_that_may_be_unequally_biased_get_a_note():
+    assert "at a limit or undetermined. Such" in notes(two_cells("mixture3p", 24, 20))
+    assert "few trials and others many more" in notes(two_cells(rare=20))
+    assert "biased" not in notes(two_cells())
 
 
 @pytest.mark.parametrize(("real", "other"), [("p_mem", "kappa"), ("kappa", "p_mem")])

@@ -25,7 +25,7 @@ _FEW_PEOPLE = 5  # error degrees of freedom
 COLUMNS = (
     *("model", "parameter", "scale", "term", "kind", "contrast", "participants"),
     *("f", "df1", "df2", "epsilon", "partial_eta_squared"),
-    *("estimate", "se", "low", "high", "t", "d", "p", "p_holm"),
+    *("estimate", "se", "low", "high", "t", "cohens_d", "p", "p_holm"),
     *("ratio", "ratio_low", "ratio_high", "natural_from", "natural_to", "note"),
 )
 
@@ -134,7 +134,7 @@ def _rows(own: ParameterEffects) -> Iterator[dict[str, Any]]:
     for term, label, t, p_holm, natural, _ in own.contrasts:
         ends = [float(end) for end in t.interval()]
         row = {"term": term_label(term), "kind": "contrast", "contrast": label}
-        row |= {"participants": own.people, "df2": t.df, "se": t.se, "t": t.t, "d": t.d}
+        row |= {"participants": own.people, "df2": t.df, "se": t.se, "t": t.t, "cohens_d": t.d}
         row |= {"p": float(t.p), "p_holm": p_holm}
         row |= zip(("estimate", "low", "high"), ends, strict=True)
         row |= zip(("natural_from", "natural_to"), natural, strict=True)

@@ -135,7 +135,7 @@ def _contrasts(own: ParameterEffects, shown: list[Contrast]) -> Html:
 
     name = "Odds ratio" if own.link.ends == (0, 1) else "Ratio"
     header = ["Contrast", own.name, f"Difference in {own.scale.replace('_', ' ')}"]
-    header += [*[name] * own.has_ratios, "d", "p (Holm)"]
+    header += [*[name] * own.has_ratios, "Cohen’s d", "p (Holm)"]
     caption = f"Contrasts for {own.name}, with 95% intervals"
     return table(caption, header, map(row, shown))
 

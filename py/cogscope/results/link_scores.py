@@ -10,6 +10,7 @@ from cogscope.numerics.inference import Undefined
 from cogscope.numerics.links import LOGIT, Link
 
 _FEWEST_EVENTS = 5  # a group's log odds mean little with fewer, in all its trials together
+_AT_END = 1e-6
 
 
 class Scores(NamedTuple):
@@ -39,6 +40,8 @@ def log_odds_of_means(values: Array, groups: Array, trials: Array) -> Scores:
     They are the working responses of a logistic model: the link's tangent at the group's mean. One
     person's own log odds can be infinite, and are biased by an amount that depends on their trials.
     """
+    # A search stops just short of 0 or 1, and differences out there mean nothing.
+    values = np.where(np.abs(values - values.round()) < _AT_END, values.round(), values)
     members = groups == np.arange(groups.max() + 1)[:, None]
     present = ~np.isnan(values)
     counts, totals = members @ present.astype(float), members @ trials
