@@ -59,8 +59,8 @@ def overview(effects: Effects) -> str:
         if unclear:
             text += ", but no clear one on " * bool(clear) + _either(unclear)
         sentences.append(f"For {spoken(factor)}, there is {text}.")
-    for term, own_names in interactions.items():
-        sentences.append(f"The interaction {term} is clear for {listed(own_names)}.")
+    for label, own_names in interactions.items():
+        sentences.append(f"The interaction {label} is clear for {listed(own_names)}.")
     return " ".join(sentences)
 
 

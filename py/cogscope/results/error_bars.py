@@ -67,7 +67,7 @@ def _with_reach(mean: Mean, outcome: Outcome, reach: float) -> Mean:
 
 def _on_logs(outcome: Outcome) -> Array:
     flags = [each for each in (outcome.at_limit, outcome.unidentified) if each is not None]
-    doubtful = np.array([np.zeros(len(outcome.values), bool), *flags]).any(axis=0)
+    doubtful = sum(flags, np.zeros(len(outcome.values))) > 0
     return winsorised(outcome.values, doubtful, LOG).values
 
 
