@@ -9,7 +9,7 @@ from scipy import special, stats
 from cogscope.numerics.jobs import finish
 from cogscope.results import effects
 from cogscope.results.effects_text import effects_section, overview
-from tests.results.simulated_studies import CROSSED, cued, fitted, rejection_rates, study
+from tests.results.simulated_studies import cued, fitted, rejection_rates, study
 
 BY = ["participant", "age", "cue", "set_size"]
 
