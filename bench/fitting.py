@@ -21,7 +21,7 @@ from tests.browser.tab import python
 from tests.memory.fitting.simulated import fitted, people
 from tests.portable.memory_fits import published
 
-_IN_BROWSER = """
+IN_BROWSER = """
 import json, time
 import numpy as np
 from cogscope.memory import Trials, get_model
@@ -135,7 +135,7 @@ def scaling(bench, tab):
 def run(bench):
     tab = bench.visit("index.html")
     tab.evaluate("cogscope.need('more', 'files').then(() => {})")
-    python(tab, _IN_BROWSER)
+    python(tab, IN_BROWSER)
     if bench.reference:
         real_data(bench, tab)
     else:

@@ -15,6 +15,7 @@ from cogscope.results.analysis import Analysis, Control
 from cogscope.results.checks import checking_fit
 from cogscope.results.exports import named_table, tables_of
 from cogscope.results.folder import checked_writer, saving
+from cogscope.results.likelihood_ratios import verdicts_of
 from cogscope.results.notes import notes_on_fits
 from cogscope.results.plan import CRITERIA, make_plan, parse_setting, parse_variants
 from cogscope.results.results import opening
@@ -82,6 +83,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="'LABEL: FORMULA; FORMULA'",
         help="fit the model once for each variant, and compare them; may be repeated",
     )
+    add("--test", default="", metavar="COL", help="find which parameters this factor changes")
     add("--no-intervals", action="store_true", help="leave out the 95%% intervals")
     add("--setting", action="append", default=[], metavar="NAME=VALUE", help="a model's setting")
 
@@ -140,6 +142,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.criterion,
         arguments.formula,
         parse_variants(arguments.variant),
+        arguments.test,
     )
     analysis, making = plan.analysis, named_table(plan.analysis, arguments.table).making
     # Another lab's option is passed on too, so that it is refused and not ignored.
@@ -155,7 +158,7 @@ def run(arguments: argparse.Namespace) -> None:
     assert study.reading
     _note(study.reading.summary, study.reading.roles, *study.reading.notes)
     run_job(study.fitting())
-    _note(*notes_on_fits(study))
+    _note(*notes_on_fits(study), *run_job(verdicts_of(study)))
     if not any(not cell.problem for fits in study.fits.values() for cell in fits.cells):
         raise InputError("Nothing could be fitted.")
     if arguments.table == "fit":

@@ -47,9 +47,9 @@ def percent(share: float) -> str:
     return "–" if math.isnan(share) else f"{share:.0%}"
 
 
-def listed(words: Iterable[object]) -> str:
+def listed(words: Iterable[object], conjunction: str = "and") -> str:
     *first, last = map(str, words)
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
 def _trimmed(text: str) -> str:

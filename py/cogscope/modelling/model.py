@@ -20,6 +20,12 @@ from cogscope.numerics.streams import Random
 Values = Mapping[str, Any]
 
 
+class FairForm(NamedTuple):
+    model: "Model"
+    formulas: str
+    note: str  # for readers: what is fitted in place of the default, and why
+
+
 class SpikeRule(NamedTuple):
     """For likelihoods that grow without limit as a peak narrows onto a few trials."""
 
@@ -165,9 +171,14 @@ class Model:
         """The data as a fit of these rows needs them, with a key. Equal keys share a batch."""
         return None, data
 
-    def for_comparison(self, data: Any) -> tuple["Model", list[str]]:
-        """The form in which it fairly competes with other models, and the formulas for that."""
-        return self, []
+    def for_comparison(
+        self, data: Any, by: Sequence[str] | None, stated: Collection[str]
+    ) -> FairForm | None:
+        """The form in which it fairly competes with other models, if that is another.
+
+        `by` is the user's own grouping, if any, and `stated` names the settings that they gave.
+        """
+        return None
 
     def clashes(self, values: Values) -> Any:
         """Where values break the `joint_rule`, though each is legal alone."""

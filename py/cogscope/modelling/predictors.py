@@ -30,6 +30,12 @@ class Predictor(NamedTuple):
     applies: Array  # for each condition, whether it can show this parameter
     held_off: Array  # those where it is held at 0, whatever the coefficients
 
+    @property
+    def has_cell_values(self) -> bool:
+        """Whether the formula gives each combination of its columns a value of its own."""
+        values = self.matrix.values[self.applies]
+        return len({row.tobytes() for row in values}) <= values.shape[1]
+
 
 class Predictors(NamedTuple):
     """A condition is one person's trials that agree in everything that a formula reads."""
@@ -47,16 +53,12 @@ class Predictors(NamedTuple):
         if len(self.cells) > self.cells[-1] + 1:
             return False
         for predictor in self.of.values():
-            values, people = (
-                predictor.matrix.values[predictor.applies],
-                self.people[predictor.applies],
+            applies, values = predictor.applies, predictor.matrix.values
+            own = zip(
+                self.people[applies].tolist(), map(Array.tobytes, values[applies]), strict=True
             )
-            rows = [row.tobytes() for row in values]
-            if not (predictor.applies | predictor.held_off).all():
-                return False
-            if len(set(rows)) > values.shape[1] or len({*zip(people, rows, strict=True)}) < len(
-                rows
-            ):
+            shared = len(set(own)) < applies.sum() or not (applies | predictor.held_off).all()
+            if shared or not predictor.has_cell_values:
                 return False
         return True
 

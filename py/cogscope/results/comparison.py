@@ -5,12 +5,14 @@ each participant's totals: the same trials, and the same count in the penalty, f
 """
 
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cogscope.figures.wording import listed
 from cogscope.inference.cell import CellFit
+from cogscope.inference.fits import Fits
 from cogscope.numerics.arrays import Array
 from cogscope.results.plan import CRITERIA
 from cogscope.results.study import Study
@@ -29,6 +31,7 @@ class Comparison(NamedTuple):
     left_out: list[Any]  # participants for whom some model has no fit
     criterion: str  # ranks the models
     identical: list[list[str]]  # for each model, the others that it stands for
+    fair_forms: dict[str, str]
 
     @property
     def labels(self) -> list[str]:
@@ -51,7 +54,8 @@ class Comparison(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        notes = [
+        notes = [f"To compare {name} fairly, {why}." for name, why in self.fair_forms.items()]
+        notes += [
             f"On these data {listed([model, *same])} have the same likelihood and number of "
             "parameters throughout, so they count as one model."
             for model, same in zip(self.models, self.identical, strict=True)
@@ -85,8 +89,8 @@ class Comparison(NamedTuple):
         return Table({"model": self.models, **columns, "identical_models": same})
 
 
-def compare(study: Study) -> Comparison:
-    fitted = study.finished
+def person_totals(fitted: Mapping[str, Fits]) -> tuple[list[Any], dict[str, Array], list[Any]]:
+    """The participants who have every fit, `Comparison.totals`, and the other participants."""
     totals: dict[Any, list[CellFit]] = {}
     for place, fits in enumerate(fitted.values()):
         for cell in fits.cells:
@@ -97,6 +101,9 @@ def compare(study: Study) -> Comparison:
             total.log_likelihood = cell.log_likelihood + (total.log_likelihood if total.n else 0)
             total.n += cell.n
             total.n_parameters += cell.n_parameters
+    for own in totals.values():
+        for total in own:
+            total.n_parameters = round(total.n_parameters)  # cells' shares add up to a whole number
     people = [p for p, own in totals.items() if all(math.isfinite(t.log_likelihood) for t in own)]
     kept = [totals.pop(person) for person in people]
     shape = len(people), len(fitted)
@@ -104,14 +111,21 @@ def compare(study: Study) -> Comparison:
         name: np.array([[getattr(total, name) for total in own] for own in kept]).reshape(shape).T
         for name in ("n", "n_parameters", "log_likelihood", *CRITERIA)
     }
+    return people, columns, list(totals)
+
+
+def compare(study: Study) -> Comparison:
+    fitted = study.finished
+    people, columns, left_out = person_totals(fitted)
     names, kinds = list(fitted), _identical(columns)
     return Comparison(
         [names[row] for row in kinds],
         people,
         {name: values[list(kinds)] for name, values in columns.items()},
-        list(totals),
+        left_out,
         study.plan.criterion,
         [[names[row] for row in others] for others in kinds.values()],
+        {label: why for label, why in study.fair_forms.items() if label in fitted},
     )
 
 

@@ -8,6 +8,7 @@ from cogscope.results.coefficients import coefficients_table
 from cogscope.results.comparison import compare
 from cogscope.results.effects import effects_table, finding_effects
 from cogscope.results.estimates import estimates_table, means_table
+from cogscope.results.likelihood_ratios import has_variants, ratio_table
 from cogscope.results.naming import beside
 from cogscope.results.script import TRIALS_FILE, bmm_script
 from cogscope.results.study import Study
@@ -29,7 +30,7 @@ def _by_person(study: Study) -> Job[Table]:
 
 def _effects(study: Study) -> Job[Table]:
     found = []
-    for fits in study.finished.values():
+    for fits in study.estimated.values():
         found.append((yield from finding_effects(fits)))
     return effects_table(found)
 
@@ -54,6 +55,7 @@ _TABLES = {
     "effects": NamedTable("Analyses of variance and contrasts across participants", _effects),
     "comparison": NamedTable("AIC, AICc and BIC, summed", _summed),
     "comparison-by-person": NamedTable("The same for each participant", _by_person),
+    "likelihood-ratios": NamedTable("Tests of nested variants", ratio_table, has_variants),
     "fit": NamedTable("Goodness of fit, by simulation", _fit, lambda study: bool(checks_of(study))),
 }
 

@@ -7,6 +7,7 @@ from cogscope.figures.wording import counted, listed
 from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT, split, trial_count
+from cogscope.numerics.jobs import finish
 from cogscope.results.checks import checks_of
 from cogscope.results.comparison import compare
 from cogscope.results.effects import has_effects
@@ -15,6 +16,8 @@ from cogscope.results.error_bars import is_repeated
 from cogscope.results.estimates import layout_of, outcomes
 from cogscope.results.formula_text import coding, fitted_as
 from cogscope.results.goodness import method_of
+from cogscope.results.likelihood_ratios import METHODS as RATIO_METHODS
+from cogscope.results.likelihood_ratios import has_variants, ratio_tests
 from cogscope.results.naming import spoken
 from cogscope.results.plan import CRITERIA
 from cogscope.results.study import Study, usable
@@ -104,6 +107,13 @@ def _comparison(study: Study) -> list[str]:
         f"{source if comparison.people[1:] else f'the {totals}'}.",
         f"They are ranked by {CRITERIA[comparison.criterion]}.",
         *comparison.notes,
+        *(
+            f"To find what {spoken(test.factor)} changes, we also fitted "
+            f"{counted(len(test.variants) - 1, 'variant')} of {test.variants[0].model.name} in "
+            "which some or all of the parameters did not depend on it."
+            for test in study.factor_tests
+        ),
+        *[RATIO_METHODS] * (has_variants(study) and bool(finish(ratio_tests(study)))),
     ]
 
 

@@ -12,7 +12,13 @@ _NAMED_CELLS = 4
 
 
 def notes_on_fits(study: Study) -> list[str]:
-    own = [note for fits in study.fits.values() for note in fit_notes(fits)]
+    shown = [fits for label, fits in study.fits.items() if label not in study.only_compared]
+    own = [note for fits in shown for note in fit_notes(fits)]
+    own += [
+        f"{label}: a search did not converge, so its tests may be wrong."
+        for label in study.fits.keys() & study.only_compared
+        if not all(cell.converged for cell in study.fits[label].cells)
+    ]
     return [*study.passed_over, *own, *(compare(study).notes if len(study.fits) > 1 else ())]
 
 

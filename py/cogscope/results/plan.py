@@ -1,6 +1,6 @@
 """Every choice about what is fitted. The page, the command and Python share them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -57,6 +57,8 @@ class Plan(NamedTuple):
     intervals: bool = True
     lenient: bool = False  # pass over models that the data cannot support
     criterion: str = "aic"  # ranks the models
+    stated: Collection[str] = ()  # the settings that the user gave
+    tested: str = ""  # a factor, to find which parameters it changes
 
     @property
     def analysis(self) -> "Analysis":
@@ -76,7 +78,7 @@ class Plan(NamedTuple):
     def columns(self) -> list[str]:
         """Those that the grouping and the formulas name. The reader must keep them."""
         named = [name for variant in self.variants for name in variant.columns]
-        return list(dict.fromkeys([*(self.by or ()), *named]))
+        return list(dict.fromkeys([*(self.by or ()), *named, *filter(None, [self.tested])]))
 
 
 def make_plan(
@@ -88,6 +90,7 @@ def make_plan(
     criterion: str = "aic",
     formulas: Formulas = (),
     variants: Mapping[str, Formulas] = MappingProxyType({}),
+    tested: str = "",
 ) -> Plan:
     """Each setting and formula goes to those of the models that have its parameter.
 
@@ -104,7 +107,10 @@ def make_plan(
     if strangers := [each.name for each in models if each.lab != lab.name]:
         raise InputError(f"{strangers[0]} is not a model of the lab {lab.name}.")
     grouping = None if by is None else [name for name in names(by) if name != NO_COLUMN]
-    return Plan(lab, _variants(models, formulas, variants), grouping, intervals, every, criterion)
+    planned = _variants(models, formulas, variants)
+    return Plan(
+        lab, planned, grouping, intervals, every, criterion, tuple(settings), tested.strip()
+    )
 
 
 def chosen_models(given: Models) -> list[str | Model]:

@@ -17,6 +17,7 @@ from cogscope.results.checks import fit_check
 from cogscope.results.comparison import compare
 from cogscope.results.effects import has_effects
 from cogscope.results.effects_text import effects_section
+from cogscope.results.likelihood_ratios import ratio_section
 from cogscope.results.methods import methods_paragraph, references
 from cogscope.results.notes import fit_notes
 from cogscope.results.study import Study
@@ -40,7 +41,7 @@ def writing_report(study: Study, cells: Mapping[str, Panels] | None = None) -> J
         _goodness(study),
         _comparison(study),
     ]
-    sections += map(_model, study.fits.values())
+    sections += (_model(fits) for n, fits in study.fits.items() if n not in study.only_compared)
     for done, section in enumerate(sections):
         span = done / len(sections), (done + 1) / len(sections)
         body.append((yield from stage(section, *span, "Writing the report")))
@@ -123,6 +124,7 @@ def _comparison(study: Study) -> Job[Child]:
     if comparison.people:
         figures = [comparison_figure(comparison)]
         parts += [(yield from pictures(figures)), tables.summed(comparison)]
+        parts.append((yield from ratio_section(study)))
     for start in range(0, len(comparison.people) if comparison.people[1:] else 0, _ROWS_A_TABLE):
         parts.append(tables.by_person(comparison, slice(start, start + _ROWS_A_TABLE)))
         yield Progress(1)

@@ -14,6 +14,7 @@ from cogscope.numerics.jobs import Job, Progress, finish, stage
 from cogscope.results.checks import checking_fit
 from cogscope.results.exports import REPORT, SCRIPT, named_table, writing
 from cogscope.results.folder import checked_writer, saving
+from cogscope.results.likelihood_ratios import verdicts_of
 from cogscope.results.methods import methods_paragraph
 from cogscope.results.notes import notes_on_fits
 from cogscope.results.plan import Formulas, Models, Plan, Settings, make_plan
@@ -37,6 +38,7 @@ class Results(Table):
         return [
             *(self.study.reading.notes if self.study.reading else ()),
             *notes_on_fits(self.study),
+            *finish(verdicts_of(self.study)),
         ]
 
     def table(self, name: str) -> Table:
@@ -79,6 +81,7 @@ def fit_in(
     *,
     formula: Formulas | None = None,
     variants: Mapping[str, Formulas] | None = None,
+    test: str = "",
     intervals: bool = True,
     settings: Settings | None = None,
     criterion: str = "aic",
@@ -90,12 +93,13 @@ def fit_in(
     `data` is a file, folder or zip, a table, or trials that have been read already; the options
     say how to read it. `by` lists every column to split the trials by, in place of each model's
     default. `formula` says what parameters depend on, as in "a ~ cue; b ~ 1; c = 2". `variants`
-    maps labels to further formulas, and fits the model once for each. `settings` fixes model
-    settings by name. `criterion` ranks the models: "aic", "aicc" or "bic".
+    maps labels to further formulas, and fits the model once for each. `test` names a factor, and
+    finds which parameters it changes. `settings` fixes model settings by name.
+    `criterion` ranks the models: "aic", "aicc" or "bic".
     """
     model = lab.load(lab.analysis).default_model if model is None else model
     plan = make_plan(
-        lab, model, by, intervals, settings or {}, criterion, formula or (), variants or {}
+        lab, model, by, intervals, settings or {}, criterion, formula or (), variants or {}, test
     )
     study = finish(opening(data, plan, plan.analysis.options.of(options)), progress)
     for note in [*(study.reading.notes if study.reading else ()), *study.passed_over]:

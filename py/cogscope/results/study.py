@@ -11,8 +11,10 @@ from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import fits_for
 from cogscope.modelling.cells import ranks
+from cogscope.modelling.specification import specify
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.results.analysis import SIMULATED, Analysis, Reading
+from cogscope.results.factor_variants import FactorTest, factor_test
 from cogscope.results.goodness import Goodness
 from cogscope.results.plan import Plan, Variant
 from cogscope.tables.cells import simplify
@@ -45,6 +47,29 @@ class Study:
                 raise InputError(reason, self.analysis.advice if self.reading else "")
             elif reason not in self.passed_over:
                 self.passed_over.append(reason)
+        self.fair_forms: dict[str, str] = {}  # why a variant is not its model's default form
+        self.factor_tests: list[FactorTest] = []
+        if plan.tested:
+            self._add_factor_tests(self.column(plan.tested))
+        elif len({variant.model.name for variant in self.variants}) > 1:
+            self.variants = list(map(self._fair, self.variants))
+        # These serve a comparison alone, and get no intervals, figures or effects.
+        self.only_compared = {v.label for test in self.factor_tests for v in test.variants[1:]}
+
+    def _add_factor_tests(self, factor: str) -> None:
+        named = len(self.variants) > 1
+        self.factor_tests = [
+            factor_test(variant, factor, self.trials, self.by, named) for variant in self.variants
+        ]
+        self.variants = [variant for test in self.factor_tests for variant in test.variants]
+
+    def _fair(self, variant: Variant) -> Variant:
+        """What the user has said about a model is left as they said it."""
+        form = variant.model.for_comparison(self.trials, self.by, self.plan.stated)
+        if not (form and variant.specification.is_default):
+            return variant
+        self.fair_forms[variant.label] = form.note
+        return variant._replace(specification=specify(form.model, form.formulas))
 
     @property
     def analysis(self) -> Analysis:
@@ -70,7 +95,7 @@ class Study:
             label = variant.label
             if label in done and earlier.variant(label).identity == variant.identity:
                 self.fits[label] = done[label]
-        self.profiled = earlier.profiled & self.fits.keys()
+        self.profiled = (earlier.profiled - earlier.only_compared) & self.fits.keys()
         self.checks = {f: check for f, check in earlier.checks.items() if f in self.fits.values()}
 
     def so_far(self) -> "Study":
@@ -103,6 +128,7 @@ class Study:
             self.fits[label], fits.label = fits, label
             yield from stage(fits.estimating(), start, start + share / len(new), text)
         self.fits = {label: self.fits[label] for label, _ in self.variants}
+        self.profiled |= self.only_compared
         names = [name for name in self.fits if self.plan.intervals and name not in self.profiled]
         for place, name in enumerate(names):
             start, stop = (share + (1 - share) * k / len(names) for k in (place, place + 1))
@@ -147,8 +173,9 @@ class Study:
 
     @property
     def estimated(self) -> dict[str, Fits]:
-        """Without the models for which no cell could be fitted."""
-        return {n: fits for n, fits in self.finished.items() if any(map(usable, fits.cells))}
+        """Without those that are `only_compared`, or for which no cell could be fitted."""
+        own = {n: fits for n, fits in self.finished.items() if n not in self.only_compared}
+        return {n: fits for n, fits in own.items() if any(map(usable, fits.cells))}
 
 
 def _has_intervals(fits: Fits) -> bool:

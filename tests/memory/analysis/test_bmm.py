@@ -78,7 +78,7 @@ def test_r_runs_the_script_and_finds_the_same_rank(design, tmp_path):
 def test_every_parameter_has_priors_for_all_its_coefficients_and_spreads(by):
     script = fit(FRAME, "all", by, intervals=False).bmm_script()
     blocks = script.split("formula <- bmf(")[1:]
-    assert len(blocks) == 8
+    assert len(blocks) == 7  # bmm lacks the power law that variable precision competes with
     for block in blocks:
         assert "prior = priors" in block
         for name, first in re.findall(r"(\w+) ~ ([01])", block):

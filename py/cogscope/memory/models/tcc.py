@@ -5,13 +5,14 @@ spread evenly over the degree around it.
 """
 
 import math
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from cogscope.memory.models.base import R_ERROR, UNRELEASED, Model, Values
 from cogscope.memory.trials import Trials
-from cogscope.modelling.model import BmmModel, Citation
+from cogscope.modelling.model import BmmModel, Citation, FairForm
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import TURN, wrap
 from cogscope.numerics.links import LOG
@@ -76,9 +77,11 @@ class Tcc(Model):
         firsts = np.arange(0, table.size, _AWAY.size).reshape(table.shape[:-1])
         return table.take(firsts + away) - math.log(_STEP)
 
-    def for_comparison(self, data: Trials) -> tuple[Model, list[str]]:
-        """The default rate only stands in for a measured similarity, and a poor one is costly."""
-        return self, ["rate ~ 1"]
+    def for_comparison(
+        self, data: Trials, by: Sequence[str] | None, stated: Collection[str]
+    ) -> FairForm | None:
+        note = "its rate is estimated, since the default only stands in for a measured similarity"
+        return None if "rate" in stated else FairForm(self, "rate ~ 1", note)
 
     def bmm_model(self, settings: Values) -> BmmModel:
         similarity = f'similarity <- tcc_similarity("laplace", kappa = {settings["rate"]!r})'
