@@ -95,7 +95,19 @@ def named(node, words):
     return {word for word in re.findall(r"\w\w+", str(text)) if word in words - EVERYDAY}
 
 
-@pytest.mark.parametrize("part", ["modelling", "inference", "results", "planning", "pages/fit"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        "modelling",
+        "inference",
+        "results",
+        "planning",
+        "pages/fit",
+        "pages/planner",
+        "pages/explorer",
+        "sitegen",
+    ],
+)
 def test_the_core_names_no_lab_model_or_parameter(part):
     words = lab_words() | {*LAB_NAMES, "set_size"}
     assert [(file, found) for file, node in nodes(part) if (found := named(node, words))] == []

@@ -1,4 +1,5 @@
 import gzip
+import marshal
 import re
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
@@ -41,6 +42,14 @@ def test_assets_are_named_by_their_content(site):
     packs = {path: content for path, content in site.items() if path.endswith(".bin")}
     assert len(packs) == 5
     assert all(digest(gzip.decompress(content)) in path for path, content in packs.items())
+
+
+def test_the_first_download_has_the_models_but_no_formulas_results_or_tables(site):
+    (core,) = (content for path, content in site.items() if re.search(r"/core\..*bin$", path))
+    names = marshal.loads(gzip.decompress(core))
+    assert "cogscope.memory.models.tcc" in names
+    heavy = r"cogscope\.(results|tables|planning|modelling\.formulas)"
+    assert [name for name in names if re.match(heavy, name)] == []
 
 
 def test_the_notices_cover_what_is_shipped(site):
