@@ -35,11 +35,11 @@ def timed(formulas):
 
 def with_scipy(fits, person):
     """L-BFGS-B from one start, in our coordinates, with our likelihood prepared once."""
-    model, data, (rows, owners, _) = fits.model, fits.trials, fits.predictors.conditions
+    model, data, (rows, owners, _) = fits.model, fits.trials, fits.predictors.patterns
     search, people = model.search(model, data), np.zeros(1, int)
-    layout = Layout(fits.specification, fits.predictors.of, [person.conditions], search)
-    own = np.isin(owners, person.conditions)
-    cells = Cells(rows[own], owners[own] - person.conditions[0], len(person.conditions))
+    layout = Layout(fits.specification, fits.predictors.of, [person.patterns], search)
+    own = np.isin(owners, person.patterns)
+    cells = Cells(rows[own], owners[own] - person.patterns[0], len(person.patterns))
     likelihood = finish(Likelihood.preparing(model, data, cells))
     start = model.to_link(search.points[1])
     found = optimize.minimize(

@@ -200,7 +200,7 @@ def test_r_builds_a_design_that_holds_the_fitted_values_and_no_more(right, tmp_p
     design, fits = pd.read_csv(tmp_path / "design.csv").to_numpy(), results.study.fits["mixture3p"]
     ours = fits.predictors.of["kappa"].matrix.values
     rows = np.empty((len(design), ours.shape[1]))
-    rows[fits.predictors.conditions.rows] = ours[fits.predictors.conditions.owners]
+    rows[fits.predictors.patterns.rows] = ours[fits.predictors.patterns.owners]
     assert design.shape[1] == ours.shape[1] == np.linalg.matrix_rank(np.hstack([design, rows]))
     assert np.linalg.matrix_rank(design) == ours.shape[1]
 

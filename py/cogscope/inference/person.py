@@ -20,9 +20,9 @@ class Coefficient(NamedTuple):
 
 
 class Anchored(NamedTuple):
-    """A parameter's values on the link scale in just enough conditions to give its coefficients."""
+    """A parameter's values on the link scale in just enough patterns to give its coefficients."""
 
-    rows: Array  # (conditions, coefficients): of the design matrix
+    rows: Array  # (patterns, coefficients): of the design matrix
     values: Array
     standard_errors: Array
     trials: Array  # roughly how many each value rests on
@@ -32,10 +32,10 @@ class PersonFit:
     """Empty at first, and filled in by the jobs of `FormulaFits`."""
 
     def __init__(
-        self, key: dict[str, Any], conditions: Array, cells: list[CellFit], rows: Array
+        self, key: dict[str, Any], patterns: Array, cells: list[CellFit], rows: Array
     ) -> None:
         self.key = key  # the participant, and the columns in which they have one value
-        self.conditions = conditions  # their rows of the design matrices
+        self.patterns = patterns  # their rows of the design matrices
         self.cells, self.rows = cells, rows
         self.problem = ""
         self.coefficients: list[Coefficient] = []

@@ -1,7 +1,7 @@
 """Some people's likelihoods as functions of their coefficients, in coordinates that suit a search.
 
 A coordinate is not a coefficient but a parameter's value, on the link scale, in an anchor: one of
-just enough conditions to fix all the rest. So a step means the same however a covariate is scaled,
+just enough patterns to fix all the rest. So a step means the same however a covariate is scaled,
 limits on values are walls of a box, and a person who lacks a cell simply has fewer coordinates.
 """
 
@@ -25,6 +25,7 @@ from cogscope.numerics.newton import Derivatives, Iterate, maximising
 FARTHEST = 20.0
 RIDGE = 1e-5  # far out on a link, the true curvature is smaller than its rounding error
 _STEP = 2e-4
+_EXPANSION_ERROR = 4e-3  # in a person's log-likelihood: a thousandth of an interval's width
 _AT_ONCE = 300_000  # array elements
 
 
@@ -32,7 +33,7 @@ class Anchors(NamedTuple):
     """One parameter, for one person."""
 
     rows: Array  # (coordinates, coefficients): the anchors' rows of the design matrix
-    loadings: Array  # (conditions, coordinates): these give every condition's value
+    loadings: Array  # (patterns, coordinates): these give every pattern's value
     coefficients: Array  # (coefficients, coordinates), with NaN for those that cannot be estimated
 
 
@@ -47,31 +48,31 @@ def anchors_of(matrix: Array, applies: Array) -> Anchors:
 
 
 class Layout:
-    """Arrays have a row for each person, padded to the most conditions and coordinates."""
+    """Arrays have a row for each person, padded to the most patterns and coordinates."""
 
     def __init__(
         self,
         specification: Specification,
         predictors: dict[str, Predictor],
-        conditions: list[Array],
+        patterns: list[Array],
         search: Search,
     ) -> None:
-        """`conditions` holds each person's rows of the predictors."""
+        """`patterns` holds each person's rows of the predictors."""
         self.specification, self.model, self.search = specification, specification.model, search
         self.names = list(predictors)
-        self.anchors = [_anchors(predictor, conditions) for predictor in predictors.values()]
+        self.anchors = [_anchors(predictor, patterns) for predictor in predictors.values()]
         widths = [max(len(own.rows) for own in people) for people in self.anchors]
         self.spans = [slice(sum(widths[:j]), sum(widths[: j + 1])) for j in range(len(widths))]
         self.which = np.repeat(np.arange(len(widths)), widths)  # each coordinate's parameter
 
-        counts = np.array([len(own) for own in conditions])
+        counts = np.array([len(own) for own in patterns])
         self.present = np.arange(counts.max()) < counts[:, None]
         self.numbers = np.cumsum(self.present).reshape(self.present.shape) - 1
         self.loadings = np.zeros((*self.present.shape, sum(widths)))
         self.held_off = np.zeros((*self.present.shape, len(widths)), bool)
         for j, predictor in enumerate(predictors.values()):
             for person, own in enumerate(self.anchors[j]):
-                rows, start = conditions[person], self.spans[j].start
+                rows, start = patterns[person], self.spans[j].start
                 self.loadings[person, : len(rows), start : start + len(own.rows)] = own.loadings
                 self.held_off[person, : len(rows), j] = predictor.held_off[rows] | (
                     not own.rows.size
@@ -93,7 +94,7 @@ class Layout:
         return low, high
 
     def predicted(self, people: Array, points: Array) -> Array:
-        """On the link scale, of shape (rows, conditions, parameters)."""
+        """On the link scale, of shape (rows, patterns, parameters)."""
         return (self.loadings[people] * points[:, None]) @ self.membership
 
     def natural(self, linked: Array, held_off: Array) -> dict[str, Any]:
@@ -105,16 +106,16 @@ class Layout:
         return {name: np.broadcast_to(value, linked.shape[:-1]) for name, value in values.items()}
 
     def values(self, people: Array, points: Array) -> tuple[Array, dict[str, Any]]:
-        """The numbers of these people's conditions, and the natural values there."""
+        """The numbers of these people's patterns, and the natural values there."""
         here = self.present[people]
         linked = np.clip(self.predicted(people, points)[here], *self.limits)
         return self.numbers[people][here], self.natural(linked, self.held_off[people][here])
 
 
-def _anchors(predictor: Predictor, conditions: list[Array]) -> list[Anchors]:
+def _anchors(predictor: Predictor, patterns: list[Array]) -> list[Anchors]:
     known: dict[bytes, Anchors] = {}  # most people have the same design
     found = []
-    for rows in conditions:
+    for rows in patterns:
         matrix, applies = predictor.matrix.values[rows], predictor.applies[rows]
         if (key := matrix.tobytes() + applies.tobytes()) not in known:
             known[key] = anchors_of(matrix, applies)
@@ -123,10 +124,21 @@ def _anchors(predictor: Predictor, conditions: list[Array]) -> list[Anchors]:
 
 
 class Regression:
-    """The likelihood's cells are the layout's conditions. Each row pairs a person with a point."""
+    """The likelihood's cells are the layout's patterns. Each row pairs a person with a point."""
 
     def __init__(self, likelihood: Likelihood, layout: Layout) -> None:
         self.likelihood, self.layout = likelihood, layout
+        self._expansion: tuple[Array, Derivatives] | None = None
+
+    def expanding(self, people: Array, points: Array) -> Job[None]:
+        """From now on, a pattern that stays very near its value here costs no pass over its trials.
+
+        A profile moves a few patterns far, and the others hardly at all.
+        """
+        numbers, linked, own = yield from self._in_patterns(people, points)
+        places = np.zeros(self.layout.present.sum(), int)
+        places[numbers] = np.arange(len(numbers))
+        self._expansion = linked[places], Derivatives(*(part[places] for part in own))
 
     def differentiating(self, people: Array, points: Array) -> Job[Derivatives]:
         stride, parts = 1 + _AT_ONCE // max(self.layout.loadings[0].size, 1), []
@@ -148,21 +160,45 @@ class Regression:
 
         return maximising(differentiate, starts, *box, tolerance, abandon)
 
-    def _differentiating(self, people: Array, points: Array) -> Job[Derivatives]:
-        """In each condition's own few values first, and then by the chain rule."""
-        layout = self.layout
-        here, which, wanted = layout.present[people], layout.which, layout.predicted(people, points)
-        linked, held_off = np.clip(wanted[here], *layout.limits), layout.held_off[people][here]
+    def _in_patterns(self, people: Array, points: Array) -> Job[tuple[Array, Array, Derivatives]]:
+        """The patterns' numbers, their values on the link scale, and the derivatives in those."""
+        layout, here = self.layout, self.layout.present[people]
+        numbers, wanted = layout.numbers[people][here], layout.predicted(people, points)[here]
+        linked, held_off = np.clip(wanted, *layout.limits), layout.held_off[people][here]
         # A value beyond its limit stays at the limit, and so has no slope.
-        moves = (np.abs(linked - wanted[here]) < 1e-8) & ~held_off
-        own = yield from self.likelihood.differentiating(
-            layout.numbers[people][here],
-            linked,
-            inward_steps(linked, layout.limits[0], layout.limits[1], _STEP) * moves,
-            lambda around: layout.natural(around, held_off),
-            layout.search,
-            layout.names,
-        )
+        moves = (np.abs(linked - wanted) < 1e-8) & ~held_off
+        steps = inward_steps(linked, layout.limits[0], layout.limits[1], _STEP) * moves
+
+        def exactly(rows: Array | slice) -> Job[Derivatives]:
+            def values_at(around: Array) -> dict[str, Any]:
+                return layout.natural(around, held_off[rows])
+
+            return self.likelihood.differentiating(
+                numbers[rows], linked[rows], steps[rows], values_at, layout.search, layout.names
+            )
+
+        if self._expansion is None:
+            return numbers, linked, (yield from exactly(slice(None)))
+        shift = linked - self._expansion[0][numbers]
+        own = Derivatives(*(part[numbers] for part in self._expansion[1]))
+        pull = (own.curvature * shift[:, None]).sum(axis=2)
+        own.value[:] += ((own.gradient - pull / 2) * shift).sum(axis=1)
+        own.gradient[:] -= pull
+        # The first term left out is about the quadratic one times a third of the shift.
+        size = np.abs(shift) * (np.abs(own.curvature).sum(axis=2) + np.abs(own.gradient))
+        error = (size * np.abs(shift)).sum(axis=1) * np.abs(shift).max(axis=1) / 6
+        allowed = _EXPANSION_ERROR / here.shape[1]
+        far = np.flatnonzero((error > allowed) | (np.abs(shift) > 0.3).any(axis=1))
+        if far.size:
+            for whole, part in zip(own, (yield from exactly(far)), strict=True):
+                whole[far] = part
+        return numbers, linked, own
+
+    def _differentiating(self, people: Array, points: Array) -> Job[Derivatives]:
+        """In each pattern's own few values first, and then by the chain rule."""
+        layout = self.layout
+        here, which = layout.present[people], layout.which
+        own = (yield from self._in_patterns(people, points))[2]
 
         def padded(part: Array) -> Array:
             whole = np.zeros((*here.shape, *part.shape[1:]))

@@ -44,16 +44,16 @@ class RegressionBatch:
         self.model, self.data, self.people = search.model, data, people
         self._separate, self._separable = separate, separable
         self.cells = [cell for person in people for cell in person.cells]
-        self._conditions = np.concatenate([person.conditions for person in people])
+        self._patterns = np.concatenate([person.patterns for person in people])
         self._best: Peaks | None = None
 
     def estimating(self) -> Job[None]:
         predictors, rows, weights = self.predictors, self._rows(), self.data.weights
-        conditions = [person.conditions for person in self.people]
-        layout = self._layout = Layout(self.specification, predictors.of, conditions, self.search)
+        patterns = [person.patterns for person in self.people]
+        layout = self._layout = Layout(self.specification, predictors.of, patterns, self.search)
         self._trials = np.bincount(rows.owners, None if weights is None else weights[rows.rows])
-        applies = np.array([each.applies[self._conditions] for each in predictors.of.values()]).T
-        cells = ranks(predictors.cells[self._conditions])
+        applies = np.array([each.applies[self._patterns] for each in predictors.of.values()]).T
+        cells = ranks(predictors.cells[self._patterns])
         self._cells = cell_layout(layout, cells, self._trials, applies)
         for person, count in zip(self.people, layout.used.sum(axis=1).tolist(), strict=True):
             if sum(cell.n for cell in person.cells) <= count:
@@ -101,7 +101,7 @@ class RegressionBatch:
 
     def fill_rows(self, values: dict[str, Array]) -> None:
         """Give each trial its own values in place of its cell's, where a number varies in cells."""
-        if self._best is None or len(self._conditions) == len(self.cells):
+        if self._best is None or len(self._patterns) == len(self.cells):
             return
         numbers, fitted = self._layout.values(self._best.cells, self._best.values)
         rows, owners, total = self._rows()
@@ -111,11 +111,11 @@ class RegressionBatch:
             values[name][rows] = each[owners]
 
     def _rows(self) -> Cells:
-        """The batch's conditions, with their rows of the data."""
-        rows, owners, _ = self.predictors.conditions
-        edges = [owners.searchsorted([p.conditions[0], p.conditions[-1] + 1]) for p in self.people]
+        """The batch's patterns, with their rows of the data."""
+        rows, owners, _ = self.predictors.patterns
+        edges = [owners.searchsorted([p.patterns[0], p.patterns[-1] + 1]) for p in self.people]
         places = np.concatenate([np.arange(*edge) for edge in edges])
-        return Cells(rows[places], ranks(owners[places]), len(self._conditions))
+        return Cells(rows[places], ranks(owners[places]), len(self._patterns))
 
     def _preparing(self) -> Job[Regression]:
         likelihood = yield from Likelihood.preparing(self.model, self.data, self._rows())
@@ -127,9 +127,9 @@ class RegressionBatch:
         return [tuple(dict.fromkeys(s for s, n in counts if n[p])) for p in range(len(heads))]
 
     def _separate_values(self) -> Array:
-        """On the link scale, laid out by person and condition."""
-        layout, names, of_condition = self._layout, self.search.names, self._cells.of_condition
-        numbers = self.predictors.cells[self._conditions][run_starts(of_condition)]
+        """On the link scale, laid out by person and pattern."""
+        layout, names, of_pattern = self._layout, self.search.names, self._cells.of_pattern
+        numbers = self.predictors.cells[self._patterns][run_starts(of_pattern)]
         fitted = [self._separate[number] for number in numbers.tolist()]
         table = np.array([[cell.values.get(name, math.nan) for name in names] for cell in fitted])
         values = dict(zip(names, table.T, strict=True))
@@ -138,7 +138,7 @@ class RegressionBatch:
         linked = self.model.to_link(values | inside)
         table = np.stack([linked[name] + 0 * values[name] for name in layout.names], axis=-1)
         spread = np.full(layout.held_off.shape, np.nan)
-        spread[layout.present] = table[of_condition]
+        spread[layout.present] = table[of_pattern]
         return spread
 
     def _recording(

@@ -18,9 +18,9 @@ _AT_END = 1e-4  # the search for a value of 0 stops somewhere below this
 
 
 class CellLayout(NamedTuple):
-    """A layout's conditions, averaged over each cell's trials. Tables have a row for each cell."""
+    """A layout's patterns, averaged over each cell's trials. Tables have a row for each cell."""
 
-    of_condition: Array
+    of_pattern: Array
     people: Array
     loadings: Array
     held_off: Array
@@ -29,7 +29,7 @@ class CellLayout(NamedTuple):
 
 
 def cell_layout(layout: Layout, cells: Array, trials: Array, applies: Array) -> CellLayout:
-    """The arguments have a row for each condition."""
+    """The arguments have a row for each pattern."""
     heads, weights = run_starts(cells), trials[:, None]
 
     def means(each: Array) -> Array:
@@ -64,7 +64,7 @@ def cell_estimates(
     chosen = np.flatnonzero(np.isin(cells.people, best.cells))
     peak_of, applies = best.cells.searchsorted(cells.people[chosen]), cells.applies[chosen]
     numbers, values = layout.values(best.cells, best.values)
-    owners = chosen.searchsorted(cells.of_condition[numbers])
+    owners = chosen.searchsorted(cells.of_pattern[numbers])
     heights = np.bincount(owners, (yield from regression.likelihood.scoring(numbers, values)))
     guessing = yield from testing_for_guessing(
         regression.likelihood, numbers, values, owners, heights, np.maximum(applies.sum(axis=1), 1)

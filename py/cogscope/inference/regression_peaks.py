@@ -20,7 +20,7 @@ _START_WITHIN = 4.0  # of the model's own starts; further out a link is too flat
 
 
 class Starts:
-    """The model's own starts, the same in every condition, and one from separate fits of cells."""
+    """The model's own starts, the same in every pattern, and one from separate fits of cells."""
 
     def __init__(self, layout: Layout, strata: Sequence[Strata], separate: Array) -> None:
         """`separate` is on the link scale, like `layout.predicted`, and NaN if unknown."""

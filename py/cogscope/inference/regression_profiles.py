@@ -47,6 +47,7 @@ def profiling_targets(
     regression: Regression, best: Peaks, targets: Targets
 ) -> Job[tuple[Array, Array]]:
     """Both ends for each target, infinite where they are open, and whether both were found."""
+    yield from stage(regression.expanding(best.cells, best.values), 0, 0)
     count = len(targets.peaks)
     ends, converged = np.empty((2, count)), np.empty(count, bool)
     stride = 1 + _AT_ONCE // (2 * best.information[0].size)

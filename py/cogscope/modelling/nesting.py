@@ -18,9 +18,9 @@ class Scope(NamedTuple):
     """The values that a specification allows each of its model's parameters."""
 
     specification: Specification
-    by: Sequence[str]  # every column that tells its conditions apart
-    condition_of: Array  # for each row of the data
-    matrices: dict[str, Array]  # of the estimated parameters, a row a condition
+    by: Sequence[str]  # every column that tells its patterns apart
+    pattern_of: Array  # for each row of the data
+    matrices: dict[str, Array]  # of the estimated parameters, a row a pattern
     applies: dict[str, Array]
     held: dict[str, float]  # the others, on their own link scale
 
@@ -33,14 +33,14 @@ class Nesting(NamedTuple):
 def scoping(specification: Specification, data: Data, by: Sequence[str]) -> Job[Scope]:
     model = specification.model
     predictors = yield from predicting(specification, data, by)
-    condition_of = np.empty(data.size, np.intp)
-    condition_of[predictors.conditions.rows] = predictors.conditions.owners
+    pattern_of = np.empty(data.size, np.intp)
+    pattern_of[predictors.patterns.rows] = predictors.patterns.owners
     natural = {p.name: model.settings.get(p.name, p.start) for p in model.fixed + model.optional}
     held = {n: float(model.links[n].forward(v)) for n, v in (natural | specification.held).items()}
     return Scope(
         specification,
         [*by, *specification.columns],
-        condition_of,
+        pattern_of,
         {name: each.matrix.values for name, each in predictors.of.items()},
         {name: each.applies for name, each in predictors.of.items()},
         held | specification.held_on_link,
@@ -56,7 +56,7 @@ def nesting(small: Scope, large: Scope, data: Data) -> Nesting | None:
     cells = Cells.by_code(cell_codes(data, list(dict.fromkeys([*small.by, *large.by]))))
     rows = cells.rows[cells.starts]
 
-    inner = {name: own[small.condition_of[rows]] for name, own in small.matrices.items()}
+    inner = {name: own[small.pattern_of[rows]] for name, own in small.matrices.items()}
     on_boundary = []
     for name in (p.name for p in one.declared):
         value = small.held.get(name)
@@ -70,7 +70,7 @@ def nesting(small: Scope, large: Scope, data: Data) -> Nesting | None:
         elif value is not None and one.links[name] is SOFTMAX and not _on_link(small, name):
             # A share that is held on its natural scale moves on the link as the other shares do.
             needed += [_cells_of(own) for n, own in inner.items() if one.links[n] is SOFTMAX]
-        own = large.condition_of[rows]
+        own = large.pattern_of[rows]
         applies = large.applies[name][own]
         if not _spans(large.matrices[name][own][applies], np.hstack(needed)[applies]):
             return None

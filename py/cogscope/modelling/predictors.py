@@ -26,8 +26,8 @@ _FEW_LEVELS = 12  # a number with no more values than this gets a row of estimat
 class Predictor(NamedTuple):
     formula: Formula  # as given, or the default cells
     within: Formula  # without the columns in which each person has one value
-    matrix: DesignMatrix  # of `within`, with a row for each condition
-    applies: Array  # for each condition, whether it can show this parameter
+    matrix: DesignMatrix  # of `within`, with a row for each pattern
+    applies: Array  # for each pattern, whether it can show this parameter
     held_off: Array  # those where it is held at 0, whatever the coefficients
 
     @property
@@ -38,10 +38,10 @@ class Predictor(NamedTuple):
 
 
 class Predictors(NamedTuple):
-    """A condition is one person's trials that agree in everything that a formula reads."""
+    """A covariate pattern is one person's trials that agree in everything that a formula reads."""
 
-    conditions: Cells  # in the order of people and then of cells
-    people: Array  # each condition's person, counted from 0
+    patterns: Cells  # in the order of people and then of cells
+    people: Array  # each pattern's person, counted from 0
     cells: Array  # and its cell of the table of estimates
     by: list[str]  # the columns that name those cells
     between: list[str]  # the columns in which each person has one value
@@ -81,8 +81,8 @@ def predicting(specification: Specification, data: Data, by: Sequence[str]) -> J
     shown = [n for n in used if n in named or ranks(columns[n]).max() < _FEW_LEVELS]
     yield Progress(0, "Coding the formulas")
 
-    conditions = Cells.by_code(cell_codes(data, [*shown, *(n for n in used if n not in shown)]))
-    firsts = conditions.rows[conditions.starts]
+    patterns = Cells.by_code(cell_codes(data, [*shown, *(n for n in used if n not in shown)]))
+    firsts = patterns.rows[patterns.starts]
     own = {name: columns[name][firsts] for name in used}
     strata = model.strata(data)
     strata = np.zeros(data.size, int) if strata is None else strata
@@ -90,7 +90,7 @@ def predicting(specification: Specification, data: Data, by: Sequence[str]) -> J
     predictors = {}
     for name, formula in formulas.items():
         shows = np.array([name not in absent.get(n, ()) for n in range(max(absent) + 1)])
-        applies = np.bincount(conditions.owners, shows[strata[conditions.rows]]) > 0
+        applies = np.bincount(patterns.owners, shows[strata[patterns.rows]]) > 0
         factors = data.factors if name in specification.formulas else default
         predictors[name] = _predictor(formula, formula.without(between), own, factors, applies)
         yield Progress(0, "Coding the formulas")
@@ -99,7 +99,7 @@ def predicting(specification: Specification, data: Data, by: Sequence[str]) -> J
             f"These formulas give each person {count:,} coefficients. The limit is {MAX_COLUMNS}."
         )
     codes = (cell_codes(data, names)[firsts] for names in (person, shown))
-    return Predictors(conditions, *codes, shown, between, predictors)  # type: ignore[call-arg]
+    return Predictors(patterns, *codes, shown, between, predictors)  # type: ignore[call-arg]
 
 
 def _check_columns(formula: Formula, data: Data) -> None:
@@ -133,7 +133,7 @@ def _predictor(
     if not applies.any():
         return Predictor(formula, within, matrix.keeping([]), applies, everywhere)
     if not applies.all() and aliased(matrix.values[applies]):
-        # Some coefficient belongs to conditions that cannot show it, so those are coded out.
+        # Some coefficient belongs to patterns that cannot show it, so those are coded out.
         some, held_off = coded(applies), ~applies
         matrix = some._replace(values=np.zeros((applies.size, len(some.names))))
         matrix.values[applies] = some.values

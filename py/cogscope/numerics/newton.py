@@ -139,7 +139,9 @@ def _step(derivatives: Derivatives, low: Array, high: Array) -> tuple[Array, Arr
         free &= (shares > share) & (share < 1)
         if not free.any():
             break
-        direction = solve(restricted(matrices, free), left * free)[0]
+        busy = np.flatnonzero(free.any(axis=1))
+        direction = np.zeros(slope.shape)
+        direction[busy] = solve(restricted(matrices[busy], free[busy]), (left * free)[busy])[0]
     return step, ((slope + left) * step).sum(axis=1) / 2
 
 

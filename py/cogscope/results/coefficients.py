@@ -30,7 +30,7 @@ def coefficients_table(study: Study) -> Job[Table]:
     columns = [n for n in study.columns if any(n in fits.people[0].key for fits in found)]
     rows = []
     for fits in found:
-        first = {"model": fits.label} if len(study.plan.variants) > 1 else {}
+        first = {"model": fits.label} if len(study.plan.variants) > 1 or study.factor_tests else {}
         names = {p.name: p.linked_name or p.name for p in fits.model.parameters}
         for person in fits.people:
             key = {name: person.key.get(name) for name in columns}

@@ -45,7 +45,7 @@ def estimates_table(study: Study) -> Job[Table]:
                 results[f"{name}_low"], results[f"{name}_high"] = cell.intervals.get(name, _NONE)
         results |= {name: getattr(cell, name) if usable(cell) else None for name in _QUALITY}
         results["flags"] = "; ".join(cell.all_flags) if usable(cell) else "not fitted"
-        first = {"model": model} if len(study.plan.variants) > 1 else {}
+        first = {"model": model} if len(study.plan.variants) > 1 or study.factor_tests else {}
         rows.append(first | beside({name: cell.key.get(name) for name in factors}, first | results))
         yield Progress(len(rows) / len(cells), "Collecting the estimates")
     return Table.from_rows(rows)
