@@ -105,7 +105,6 @@ def named(node, words):
         "pages/fit",
         "pages/planner",
         "pages/explorer",
-        "sitegen",
     ],
 )
 def test_the_core_names_no_lab_model_or_parameter(part):

@@ -138,7 +138,8 @@ class Explorer(ModelPage):
 
     def model_for(self, state: Mapping[str, Any]) -> Any:
         name = self.models[state.get("version") or next(iter(self.models))]
-        return shared_model(name, *(state[choice] for choice in shared_model(name).choices))
+        usual = shared_model(name)
+        return shared_model(name, *(state[c] for c in usual.choices)) if usual.choices else usual
 
     def set(self, name: str, value: Any) -> None:
         super().set(name, value)

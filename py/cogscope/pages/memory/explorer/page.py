@@ -60,7 +60,9 @@ class WheelExplorer(WheelPage, Explorer):
         return self.derived("expected", summary, self._window)
 
     def task_key(self) -> object:
-        return self.display() if self.model.swaps else self.state["set_size"]
+        if not self.model.swaps:
+            return self.state["set_size"]
+        return self.offsets, self.distances(self.state["set_size"])
 
     def draw(self, values: Values, seed: int, count: int) -> Array:
         """Errors. They are drawn trial by trial, so that more trials add to a sample."""
