@@ -73,12 +73,9 @@ class Fits:
     def _grouping(self, fits: Sequence[AnyFit]) -> Job[list[tuple[Search, Any, list[AnyFit]]]]:
         """Give each its `problem`, and share the others out among batches."""
         usable: dict[object, tuple[Any, list[AnyFit]]] = {}
-        for count, fit in enumerate(fits):
-            for first in range(0, len(fit.rows), _BATCH_ROWS):
-                some = fit.rows[first : first + _BATCH_ROWS]
-                fit.problem = fit.problem or self.model.problem(self.trials, some)
-                if first or count % 100 == 0:
-                    yield Progress(0, "Checking the trials")
+        faulty = yield from self._problem(np.arange(self.trials.size))
+        for fit in fits:
+            fit.problem = (yield from self._problem(fit.rows)) if faulty else ""
             if not fit.problem:
                 key, data = self.model.seen_from(self.trials, fit.rows)
                 usable.setdefault(key, (data, []))[1].append(fit)
@@ -91,6 +88,13 @@ class Fits:
                 groups.append((search, data, waiting[:count]))
                 del waiting[:count]
         return groups
+
+    def _problem(self, rows: Array) -> Job[str]:
+        for first in range(0, len(rows), _BATCH_ROWS):
+            yield Progress(0, "Checking the trials")
+            if problem := self.model.problem(self.trials, rows[first : first + _BATCH_ROWS]):
+                return problem
+        return ""
 
     def _running(self, work: Callable[[Batch], Job[None]], label: str) -> Job[None]:
         done = 0.0

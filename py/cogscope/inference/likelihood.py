@@ -7,7 +7,7 @@ so they stay exact beside a bound, where logarithms bend sharply.
 
 from collections.abc import Callable
 from functools import cache
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,8 +63,9 @@ class Likelihood:
     def strata(self, cells: Array) -> list[Strata]:
         """Those that each of the cells has trials in."""
         present = np.array([block.counts[cells] > 0 for block in self.blocks]).T
-        strata = np.array([block.stratum for block in self.blocks])
-        return [tuple(dict.fromkeys(strata[row].tolist())) for row in present]
+        strata, rows = [block.stratum for block in self.blocks], list(map(tuple, present.tolist()))
+        known = {row: tuple(dict.fromkeys(compress(strata, row))) for row in set(rows)}
+        return [known[row] for row in rows]
 
     def scoring(self, cells: Array, values: Values) -> Job[Array]:
         """Each value is one number, or an array with one for each row."""

@@ -24,7 +24,9 @@ def versine(angles: ArrayLike) -> Array:
 
 def log_von_mises(gap: Array, kappa: ArrayLike) -> Array:
     """The log density at angles given by their `versine` from the mean."""
-    return -np.multiply(kappa, gap) - np.log(TURN * scaled_bessel(kappa)[0])
+    logs = np.multiply(np.negative(kappa), gap, dtype=float)
+    logs -= np.log(TURN * scaled_bessel(kappa)[0])
+    return logs
 
 
 def von_mises(x: ArrayLike, mu: ArrayLike, kappa: ArrayLike) -> Array:

@@ -188,19 +188,25 @@ class Model(core.Model):
         if self.biased:
             shifted = versine(trials["errors"] - some[MU.name])
             gaps = np.concatenate([shifted[None], np.repeat(gaps[1:], len(shifted), axis=1)])
-        noise = np.exp(self.log_noise(some, gaps, display.set_size))
+        noise = self.log_noise(some, gaps, display.set_size)
+        np.exp(noise, out=noise)
         if shares.size > 1:
             noise = noise.reshape(*noise.shape[:3], -1, shares.size) @ shares
         return self._mixture(self.weights(values, display), noise, places, _FLOOR)
 
     def _mixture(self, weights: Weights, noise: Array, places: Any, floor: float = 0) -> Array:
         """Items lie along the first axis of `noise`. `places` picks along its second."""
-        density = weights.target * noise[0][places]
+
+        def weighted(weight: Any, curve: Array) -> Array:
+            own = curve[places]  # a copy if `places` picks, and then cheaper to use than new memory
+            return np.multiply(weight, own, out=None if places is ... else own)
+
+        density = weighted(weights.target, noise[0])
         if len(noise) > 1 and "distances" in self.needs:
             others = along_items(weights.non_targets, noise.ndim - 1)
             density += np.einsum("i...,i...", others, noise[1:, places])
         elif len(noise) > 1:
-            density += weights.non_targets[0] * noise[1:].sum(axis=0)[places]
+            density += weighted(weights.non_targets[0], noise[1:].sum(axis=0))
         density += weights.guess * UNIFORM + floor
         return density
 
@@ -341,7 +347,8 @@ class Model(core.Model):
 
     def seen_from(self, data: Trials, rows: Array) -> tuple[object, Trials]:
         resolution = data.resolution_of(rows)
-        return resolution, data._replace(resolution=resolution)
+        same = resolution == data.resolution
+        return resolution, data if same else data._replace(resolution=resolution)
 
 
 class PerItem(NamedTuple):
