@@ -96,6 +96,7 @@ def test_saved_figures_are_those_of_python_and_users_text_stays_text(tmp_path):
     found.save(tmp_path)
     saved = {name: text for name, text in contents(tmp_path).items() if name.endswith(".svg")}
     assert saved == {f"figures/{n}.svg": f.to_svg().encode() for n, f in found.figures().items()}
+    assert found.report().count("<svg ") == len(saved)
     assert sum("kappa" in name for name in saved) == 2
     texts = {name: "".join(ElementTree.fromstring(svg).itertext()) for name, svg in saved.items()}
     assert HOSTILE[:-1] in texts["figures/fit-errors.svg"]

@@ -45,7 +45,8 @@ def drawing_all(
         add(comparison_figure(comparison), "comparison")
     for label, fits in study.estimated.items():
         for name, figure in (yield from stage(parameter_figures(fits, person), 1, 1)).items():
-            add(figure._replace(title=f"{figure.title}, {label}"), "estimates", label, name)
+            alone = figure._replace(title=f"{figure.title}, {label}", height=280, width=520)
+            add(alone, "estimates", label, name)
     return gallery
 
 

@@ -16,7 +16,7 @@ from cogscope.results.study import Study
 
 _MOST_CELLS = 48
 _MOST_COLUMNS = 4
-_WIDTH, _HEIGHT = 225, 150
+_WIDTH, _HEIGHT = 244, 160
 
 
 def cell_figures(study: Study, person: Any = None) -> Job[dict[str, Panels]]:
