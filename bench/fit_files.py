@@ -86,7 +86,16 @@ class Visitor:
         return self.timed(name, lambda: self.tab.evaluate(_PRESS, name))
 
     def tour(self):
-        names = ("Errors", "Estimates", "Curves", "Compare", "By hand", "Export")
+        names = (
+            "Errors",
+            "Formulas",
+            "Estimates",
+            "Effects",
+            "Curves",
+            "Compare",
+            "By hand",
+            "Export",
+        )
         return {name: self.press(name) for name in (*names, "Save everything as a zip")}
 
     def report_freeze(self, bench, label):
@@ -138,6 +147,17 @@ def by_hand(bench):
         report_redraws(bench, tab, f"By hand, {model}", lambda s=slider: frames(tab, s))
 
 
+def formulas(bench):
+    visitor = Visitor(
+        bench, "example=ageing&by=participant,age,cue,delay&view=formulas&intervals=0"
+    )
+    idle(tab := visitor.tab)
+    tick = tab.locator("#vary-kappa-1").click
+    bench.report("Formulas, 16 people: a tick, fitted and drawn", visitor.timed("tick", tick), "s")
+    bench.report("  which parameters does the cue change?", visitor.press("cue"), "s")
+    visitor.report_freeze(bench, "Formulas")
+
+
 def frames(tab, slider, count=60):
     """Each move has a frame of its own, and those are the longest tasks."""
     with timed_tasks(tab) as tasks:
@@ -183,3 +203,4 @@ def run(bench):
     else:
         print("  The published data are left out: COGSCOPE_REFERENCE is unset.")
     by_hand(bench)
+    formulas(bench)

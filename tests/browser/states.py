@@ -35,6 +35,10 @@ def typing(name, text):
     return lambda tab: tab.fill(f"[name={name}]", text)
 
 
+def ticking(selector):
+    return lambda tab: tab.locator(selector).press("Space")
+
+
 def waiting_for(selector):
     return lambda tab: tab.wait_for_selector(selector)
 
@@ -76,6 +80,14 @@ TOURS = {page: [] for page in PAGES} | {
         act("tab", "errors"),
         act("fit"),
         *_FIT_TABS,
+    ],
+    "fit.html#example=ageing&by=participant,age,cue,delay&view=formulas&mixture3p=0&mixture2p=1"
+    "&intervals=0": [
+        ["#keep-variant", ticking("#vary-kappa-1"), ticking("#fix-mu")],
+        [typing("formula_kappa", "kappa ~ cue +"), "[name=formula_kappa]"],
+        [act("revert"), act("tab", "coefficients")],
+        act("tab", "effects"),
+        [act("tab", "compare"), act("test", "cue")],
     ],
     "fit.html#example=mistake": [act("answer")],
     "plinko.html": [[draw_a_bar, act("drop", 100), at_rest], act("results"), act("fit")],

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cogscope.memory import fit
-from tests.browser.tab import PHONE, WIDE, downloaded, idle, place
+from tests.browser.tab import PHONE, WIDE, downloaded, idle, place, type_over
 from tests.memory.reading.studies import saved, scaled, study, task_file
 from tests.memory.reading.test_formats import FILES as SAVED
 from tests.saved_files import FILES
@@ -199,3 +199,26 @@ def test_users_text_stays_text(visit):
     press(tab, "Fit")
     expect(tab.locator("tbody th").first).to_have_text(name)
     assert tab.locator("#page img").count() == 0
+
+
+def test_the_grid_by_keyboard_keeps_the_focus_and_gives_python_s_estimates(visit):
+    frame = FRAME.assign(cue=["valid", "invalid"] * 270)
+    tab = visit("fit.html#intervals=0")
+    drop(tab, *saved(frame))
+    for name in ("Fit", "Formulas", "As a factor"):
+        press(tab, name)
+    tick = tab.get_by_role("group", name="p_mem varies with").get_by_label("cue")
+    expect(tick).to_be_focused()
+    tab.keyboard.press("Space")
+    expect(tab.get_by_label("Formula for p_mem")).to_have_value("p_mem ~ 0 + set_size")
+    idle(tab)
+    expect(tick).to_be_focused()
+    box = tab.get_by_label("Formula for kappa")
+    type_over(box, "kappa ~ log(\n")
+    expect(tab.locator("#grid-kappa").get_by_role("alert")).to_contain_text("ends too soon")
+    box.press_sequentially("set_size)\n")
+    expect(tab.locator("#grid-kappa").get_by_label("cue")).not_to_be_checked()
+    idle(tab)
+    expect(box).to_be_focused()
+    formula = "p_nt ~ set_size * cue; kappa ~ log(set_size)"
+    assert_same_estimates(exported(tab), fit(frame, formula=formula, intervals=False))

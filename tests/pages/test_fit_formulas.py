@@ -146,6 +146,36 @@ def test_variants_belong_to_their_model_and_the_programs_give_the_same(tmp_path,
     assert len(set(reproduced(visitor, FRAME, tmp_path, monkeypatch, "comparison.csv"))) == 1
 
 
+def test_one_press_asks_which_parameters_a_factor_changes(tmp_path, monkeypatch):
+    visitor = Visitor(fragment=_PLAIN).do("example", "ageing")
+    assert "this factor change? cue delay" in visitor.text("formulas")
+    text = visitor.do("test", "delay").text("pane")
+    assert "delay changes kappa (" in text and "no evidence that delay changes p_mem" in text
+    assert Visitor(fragment=visitor.fragment).text("pane") == text
+    file = "likelihood-ratios.csv"
+    assert len(set(reproduced(visitor, FRAME, tmp_path, monkeypatch, file))) == 1
+    assert list(visitor.do("test", "delay").page.study.fits) == ["mixture2p"]
+
+
+def test_a_factor_that_cannot_be_tested_leaves_the_fit_as_it_was():
+    visitor = Modeller(FRAME.assign(age=FRAME.id * 20)).add("age", "number").do("test", "age")
+    assert "only one age" in visitor.page.notice
+    assert list(visitor.page.study.finished) == ["mixture2p"]
+
+
+def test_the_grid_shows_the_form_in_which_a_model_is_compared(tmp_path, monkeypatch):
+    frame = FRAME.query("id == 1")
+    visitor = Modeller(frame).choose(tcc=1).press("open", "tcc")
+    assert visitor.box("rate") == "rate ~ 1" and "To compare it fairly" in visitor.text("formulas")
+    assert "rate" not in visitor.press("fix rate").page.study.variant("tcc").specification.estimated
+    assert len(set(reproduced(visitor, frame, tmp_path, monkeypatch))) == 1
+
+
+def test_a_factor_with_one_level_is_not_in_the_grid():
+    visitor = Modeller(FRAME.query("set_size == 4")).add("cue", "factor")
+    assert visitor.box("kappa") == "kappa ~ cue" and visitor.page.study.complete
+
+
 def test_the_check_of_fit_reaches_the_screen_and_the_programs(tmp_path, monkeypatch):
     frame = FRAME.query("id < 3")
     visitor = Modeller(frame).press("share kappa").do("tab", "curves")
@@ -226,6 +256,7 @@ _EVENTS = st.sampled_from(
         *({"action": "tab", "value": t} for t in ("formulas", "effects", "coefficients", "hand")),
         *({"action": a} for a in ("fit", "cancel", "why", "check")),
         {"action": "set", "name": "formula_kappa", "value": "cue"},
+        {"action": "test", "value": "set_size"},
         {"action": "set", "name": "own_grouping", "value": "1"},
     ]
 )

@@ -67,7 +67,7 @@ def _cells(page: "FitPage", study: Study, person: object, so_far: View) -> Job[V
     grid = grids[title]
     # The large figures have the legend.
     slots: View = {
-        f"cell-{place}": figure._replace(legend=False, height=170)
+        f"cell-{place}": figure._replace(legend=False, height=200)
         for place, figure in enumerate(grid.figures)
         if figure
     }

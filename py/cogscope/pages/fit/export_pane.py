@@ -107,17 +107,19 @@ def _choices(page: "FitPage", study: Study) -> dict[str, Any]:
     choices, models = page.form.options(page.state).stated, _models(study)
     if page.fit.by is not None:
         choices["by"] = page.fit.by
-    fitted = [variant.label for variant in study.variants]
-    variants = {n: text for n, text in page.fit.variants.texts(models).items() if n in fitted}
-    if variants and fitted == models == [*variants] and not models[1:]:
-        choices["formula"] = variants[models[0]].split("; ")
+    variants = page.fit.variants.texts(models)
+    if study.plan.tested:
+        choices["test"] = study.plan.tested
+    else:
+        variants = {label: text for label, text in variants.items() if label in study.fits}
+    if len(models) == 1 and [*variants] == models:
+        choices |= {"formula": text.split("; ") for text in variants.values() if text}
     elif variants:
         choices["variants"] = variants
     if not study.plan.intervals:
         choices["intervals"] = False
     if study.plan.criterion != Plan._field_defaults["criterion"]:
         choices["criterion"] = study.plan.criterion
-    settings = {n: page.state[n] for model in models for n in page.form.models[model].settings}
-    if changed := {n: v for n, v in settings.items() if v != page.form.settings[n].start}:
-        choices["settings"] = changed
+    if settings := page.form.stated_settings(page.state, models):
+        choices["settings"] = settings
     return choices

@@ -67,6 +67,11 @@ class LabFields:
     def about_files(self) -> tuple[Field, ...]:
         return (*self.reading.values(), OWN_GROUPING, ADD_FILES)
 
+    def stated_settings(self, state: Mapping[str, Any], models: Iterable[str]) -> dict[str, Any]:
+        """Those of these models that differ from their defaults."""
+        own = (name for model in models for name in self.models[model].settings)
+        return {name: state[name] for name in own if state[name] != self.settings[name].start}
+
     def options(self, state: Mapping[str, Any], columns: Iterable[str] = ()) -> TableOptions:
         """The reader keeps the `columns`, as well as those that have a role."""
         given = {name: state[name] for name in self.reading if state[name]}

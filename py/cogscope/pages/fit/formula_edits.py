@@ -47,12 +47,6 @@ class Editor(NamedTuple):
     def formula(self, parameter: Parameter) -> Formula:
         return self.formulas.get(parameter.name) or self.default(parameter)
 
-    def is_factor(self, variable: Variable) -> bool:
-        trials = self.study.trials
-        if variable.column not in trials.columns:  # it is not read until something varies with it
-            return variable.function == FACTOR
-        return is_factor(variable, trials.columns, trials.factors)
-
 
 def editor_of(page: "FitPage") -> Editor | None:
     study, variants = page.fit.latest, page.fit.variants
@@ -66,8 +60,13 @@ def editor_of(page: "FitPage") -> Editor | None:
     model, trials = models[label], study.trials
     formulas = {_parameter(model, f.parameter).name: f for f in variants.of(model.name)[label]}
 
-    cells = model.default_by(trials) if study.by is None else study.by
-    columns = {name: Variable(name) for name in (*trials.factors, *cells)}
+    fair = study.variant(label).specification if label in study.fair_forms else None
+    if fair and not formulas:
+        formulas = {f.parameter: f for f in fair.stated if parameter_named(model, f.parameter)}
+
+    cells = (fair.model if fair else model).default_by(trials) if study.by is None else study.by
+    cells = list(filter(page.fit.varies, cells))
+    columns = {name: Variable(name) for name in (*filter(page.fit.varies, trials.factors), *cells)}
     for name in cells:
         if not is_factor(columns[name], trials.columns, trials.factors):
             columns[name] = Variable(name, FACTOR)
@@ -130,7 +129,7 @@ def _ticked(editor: Editor, parameter: Parameter, verb: str, place: list[str], o
         row = Row(parameter.name, value=value)
     elif verb == "fix":
         row = default._replace(value=None)
-    elif on:  # share
+    elif on or not editor.columns:  # share
         row = Row(parameter.name)
     else:
         row = default if not default.shared else Row(parameter.name, (*editor.columns.values(),))
@@ -150,7 +149,8 @@ def _write(page: "FitPage", editor: Editor, changes: dict[Parameter, Formula]) -
     formulas = dict(editor.formulas)
     for parameter, formula in changes.items():
         formulas[parameter.name] = formula
-        if formula == editor.default(parameter):
+        # With no formula at all, a comparison would bring its own form back.
+        if formula == editor.default(parameter) and editor.label not in editor.study.fair_forms:
             del formulas[parameter.name]
     page.fit.variants.put(editor.model, editor.label, formulas.values())
     # A column stays in the grid when its last tick goes.
@@ -232,6 +232,8 @@ def _is_numeric(study: Study, name: str) -> bool:
 
 def _drop(page: "FitPage", editor: Editor, column: str) -> None:
     page.fit.variants.drop_column(column)
+    if page.fit.tested == column:
+        page.fit.tested = ""
     forget(page, BOXES)
     page.host.focus(".fit-variants [aria-pressed=true]")
     page.update()

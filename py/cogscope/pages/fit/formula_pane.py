@@ -6,6 +6,7 @@ from cogscope.figures.html import Child, Html, h, join
 from cogscope.modelling.formulas import FACTOR
 from cogscope.numerics.jobs import Job
 from cogscope.numerics.parameter import Parameter
+from cogscope.pages.fit.factor_question import factor_question
 from cogscope.pages.fit.formula_edits import BOXES, VALUE_BOXES, Editor, editor_of
 from cogscope.pages.fit.grid import Row, written
 from cogscope.pages.fit.pickers import bar, pick
@@ -24,16 +25,23 @@ def formula_editor(page: "FitPage") -> Html:
     if not (editor := editor_of(page)):
         return h("p.fit-empty", "Tick a model to give it formulas.")
     whole = page.fit.problems.get((editor.label, ""))
+    fair = editor.study.fair_forms.get(editor.label)
     titles = h("span", "Parameter"), h("span", "Varies with"), h("span", "Or")
     return join(
         _variants(page, editor),
-        h("div", h("p.fit-stop", whole, role="alert") if whole else None),
+        h(
+            "div",
+            h("p.fit-stop", whole, role="alert", tabindex=-1) if whole else None,
+            h("p.note", f"To compare it fairly, {fair}. Any change here ends that.")
+            if fair
+            else None,
+        ),
         h(
             "div.fit-grid",
             h("div.fit-grid-head", titles, aria_hidden="true"),
             (_row(page, editor, parameter) for parameter in editor.model.declared),
         ),
-        h("div.fit-grid-foot", _columns(page, editor)),
+        h("div.fit-grid-foot", _columns(page, editor), factor_question(page)),
     )
 
 
@@ -42,7 +50,7 @@ def formula_results(page: "FitPage", study: Study) -> Job[View]:
     if editor and (fits := study.finished.get(editor.label)):
         panels, figures = yield from parameter_panels(fits)
         return {"pane": join(h("h3", f"What {editor.label} estimates"), panels), **figures}
-    if not editor or page.fit.problems:
+    if not editor or page.fit.problems or page.fit.tested:
         return {"pane": ""}
     if page.fit.wanted:
         return {"pane": h("p.fit-empty.fit-waiting", "Fitting…")}
@@ -64,14 +72,15 @@ def _variants(page: "FitPage", editor: Editor) -> Html:
         )
         for label in editor.models
     )
-    several = len(page.fit.variants.of(editor.model.name)) > 1
+    own = page.fit.variants.of(editor.model.name)
+    several = len(own) > 1
     undo = "Remove this variant" if several else "Back to the defaults"
     return h(
         "div.fit-variants",
         h("div.row", buttons, role="group", aria_label="The variant in the grid"),
         h(
             "div.row",
-            _action(undo, "remove", kind="quiet") if several or editor.formulas else None,
+            _action(undo, "remove", kind="quiet") if several or any(own.values()) else None,
             _action("Keep this variant and add another", "keep", id="keep-variant"),
         ),
     )

@@ -120,8 +120,10 @@ class FitPage(Page):
         if rest.get("lab") in labs.LAB_NAMES:
             self._use_lab(rest.pop("lab"))
         is_example = rest.get("example") in self.analysis.examples
-        by, formulas = (rest.pop(n, None) if is_example else None for n in ("by", "formulas"))
+        own = ("by", "formulas", "test")
+        by, formulas, tested = (rest.pop(name, None) if is_example else None for name in own)
         super().open(rest)
+        self.fit.tested = tested or ""
         if by is not None:
             self.fit.by, self.state[OWN_GROUPING.name] = list(names(by)), True
         try:
@@ -135,11 +137,10 @@ class FitPage(Page):
         link = {} if self.lab.name == labs.LAB_NAMES[0] else {"lab": self.lab.name}
         changed = [field for field in self.form.linked if self.state[field.name] != field.start]
         link |= {field.name: field.format(self.state[field.name]) for field in changed}
-        # Only an example's columns may be named.
-        if self.state["example"] and self.fit.by is not None:
-            link["by"] = ",".join(self.fit.by)
-        if self.state["example"] and (formulas := self.fit.variants.link(self.ticked)):
-            link["formulas"] = formulas
+        if self.state["example"]:  # nobody else's columns may be named
+            link |= {} if self.fit.by is None else {"by": ",".join(self.fit.by)}
+            own = {"formulas": self.fit.variants.link(self.ticked), "test": self.fit.tested}
+            link |= {name: text for name, text in own.items() if text}
         return link
 
     # The view.
@@ -301,7 +302,7 @@ class FitPage(Page):
 
     def _read_afresh(self, changed: str = "", other_roles: bool = False) -> None:
         if other_roles:  # and so other columns to group by
-            self.fit.by, self.state[OWN_GROUPING.name] = None, False
+            self.fit.by, self.fit.tested, self.state[OWN_GROUPING.name] = None, "", False
         self.fit.changed, self.fit.wanted = changed, False
         self.update()
 
@@ -310,8 +311,17 @@ class FitPage(Page):
     def on_formula(self, event: Event) -> None:
         formula_edits.act(self, event.name, event.value)
 
+    def on_test(self, event: Event) -> None:
+        """The button of the factor that is being tested ends the test."""
+        self.require_valid()
+        self.fit.tested = "" if event.value == self.fit.tested else event.value
+        if self.fit.tested:
+            self._refocus = self.tab != "compare"
+            self.state["view"], self.fit.wanted = "compare", True
+        self.update()
+
     def on_no_formulas(self, event: Event) -> None:
-        self.fit.variants = Variants()
+        self.fit.variants, self.fit.tested = Variants(), ""
         self._read_afresh()
 
     def on_tab(self, event: Event) -> None:
@@ -345,8 +355,8 @@ class FitPage(Page):
         only_the_pane = "pane" in self.jobs and len(self.jobs) == 1
         if "main" in self.jobs:
             self.fit.wanted = False
-            if not self.fit.reading:
-                self.fault, self.fit.latest = self.fault or CANCELLED, None
+            if not (self.study or self.fit.question):
+                self.fault, self.fit.reading, self.fit.latest = self.fault or CANCELLED, None, None
         if not self.fit.files:
             self.state["example"] = ""
         self.cancel()

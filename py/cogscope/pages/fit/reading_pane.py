@@ -42,7 +42,7 @@ def _fault(page: "FitPage") -> Html:
     way_on = None
     if page.fault == CANCELLED:
         way_on = button("Read again", "read")
-    elif page.fit.variants.texts(page.ticked):  # one may name a column that a file lacks
+    elif page.fit.tested or page.fit.variants.texts(page.ticked):  # a file may lack their columns
         way_on = button("Read without the formulas", "no_formulas")
     fault = h("h3", "The trials could not be read"), h("p", page.fault)
     return h("div.fit-stop", fault, way_on, role="alert")

@@ -7,6 +7,7 @@ from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT
 from cogscope.numerics.jobs import Job, Progress
+from cogscope.pages.fit.factor_question import factor_question
 from cogscope.pages.fit.grid import written
 from cogscope.pages.fit.pickers import bar, part_of, pick, pick_person
 from cogscope.pages.kit.controls import button, control
@@ -15,6 +16,7 @@ from cogscope.pages.kit.parts import slot
 from cogscope.results.charts import tables
 from cogscope.results.charts.models import comparison_figure, parameter_figures
 from cogscope.results.comparison import compare
+from cogscope.results.likelihood_ratios import ratio_section
 from cogscope.results.methods import MEANS
 from cogscope.results.naming import cell_name
 from cogscope.results.notes import fit_notes
@@ -65,24 +67,30 @@ def estimates_pane(page: "FitPage", study: Study) -> Job[View]:
 
 
 def compare_pane(page: "FitPage", study: Study) -> Job[View]:
+    question = h("div", factor_question(page))
     if len(study.finished) < 2:
         text = "A comparison needs two fitted models, or two variants of one."
         ways = button("Fit every model", "every_model", "fit", "primary"), " "
         more = None if study.variants[1:] else [ways, button("Add a variant", "tab", "formulas")]
-        return {"pane": h("div.fit-empty", h("p", text), more)}
+        return {"pane": join(question, h("div.fit-empty", h("p", text), more))}
     comparison = compare(study)
     yield Progress(1)
     if not comparison.people:
-        return {"pane": join(listed_notes(comparison.notes))}
+        return {"pane": join(question, listed_notes(comparison.notes))}
     part, pager = part_of(page, "comparison", comparison.people)
+    ratios = yield from page.fit.remembering(
+        "ratios", [study, *study.finished.values()], ratio_section(study)
+    )
     pane = join(
+        question,
+        ratios if study.factor_tests else None,
         h("p.fit-lead", "Lower is better. Each criterion charges a model for its parameters."),
         _unfinished(page, study),
         bar(control(page, "criterion")),
         slot("comparison"),
         tables.summed(comparison),
         h("p.note", "For one person, a difference under 2 is weak evidence; over 10 it is strong."),
-        _variants_key(study),
+        None if study.factor_tests else [_variants_key(study), ratios],
         [tables.by_person(comparison, part), pager] if comparison.people[1:] else None,
         listed_notes(comparison.notes),
     )
@@ -119,6 +127,8 @@ def hand_pane(page: "FitPage", study: Study) -> Job[View]:
 
 
 def pick_fits(page: "FitPage", fitted: dict[str, Fits]) -> tuple[Fits, Html | None]:
+    spare = page.study.only_compared if page.study else ()
+    fitted = {label: fits for label, fits in fitted.items() if label not in spare} or fitted
     start = page.fit.variants.edited or page.analysis.default_model
     label, chooser = pick(page, "model", "Model", {label: label for label in fitted}, start)
     return fitted[label], chooser

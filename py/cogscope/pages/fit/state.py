@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cogscope.inference.cell import CellFit
-from cogscope.numerics.jobs import Job, Result
+from cogscope.modelling.cells import between_columns, ranks
+from cogscope.numerics.jobs import Job, Progress, Result, finish
 from cogscope.pages.fit.answers import Answered
 from cogscope.pages.fit.variants import Variants
 from cogscope.results.study import Study
@@ -12,6 +13,8 @@ from cogscope.tables.files import Files
 from cogscope.tables.questions import Question
 from cogscope.tables.roles import unused_columns
 
+# Why the data cannot have a formula, by label and parameter. "" is the variant as a whole.
+Problems = dict[tuple[str, str], str]
 _MOST_COLUMNS = 40
 
 
@@ -30,8 +33,8 @@ class FitState:
 
     by: list[str] | None = None
     variants: Variants = field(default_factory=Variants)
-    # Why the data cannot have a formula, by label and parameter. "" is the variant as a whole.
-    problems: dict[tuple[str, str], str] = field(default_factory=dict)
+    tested: str = ""  # the factor that is asked about: which parameters does it change?
+    problems: Problems = field(default_factory=dict)
     study: Study | None = None
     # The same, but it outlasts a new reading, so that the tabs and the grid can stay in place.
     latest: Study | None = None
@@ -55,6 +58,19 @@ class FitState:
         part, factors = self.latest.reading.parts[0], self.latest.trials.factors
         unused = unused_columns(part.sheet, part.columns)
         return [name for name in unused if name not in factors][:_MOST_COLUMNS]
+
+    def varies(self, column: str, within_people: bool = False) -> bool:
+        """Whether the column has several values. One that has not been read yet may have."""
+        trials = self.latest.trials if self.latest else None
+        if trials is None or column not in trials.columns:
+            return True
+
+        def finding() -> Job[tuple[bool, bool]]:
+            yield Progress(0)
+            return bool(ranks(trials.columns[column]).any()), not between_columns(trials, [column])
+
+        several, within = finish(self.remembering(f"varies {column}", self.latest, finding()))
+        return several and (within or not within_people)
 
     @property
     def grouping_columns(self) -> list[str]:

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cogscope.errors import InputError
 from cogscope.modelling.predictors import predicting
 from cogscope.modelling.specification import Specification, specify
 from cogscope.numerics.jobs import Job, stage
 from cogscope.pages.fit.fields import ADD_FILES
+from cogscope.pages.fit.state import Problems
 from cogscope.results.analysis import SIMULATED
 from cogscope.results.exports import writing, writing_all
 from cogscope.results.plan import Plan, make_plan
@@ -59,17 +60,26 @@ def updating(page: "FitPage", start: float = 0) -> Job[None]:
     fit = page.fit
     if not fit.files:
         return
-    earlier = fit.study
+    earlier, fit.study = fit.study or fit.latest, None  # nothing is saved from outdated choices
     yield from _reading(page, fit.files, start)
     if fit.reading and not fit.reading.question:
         if page.ticked and all(map(page.why_not, page.ticked)):
             with suppress(StopIteration):
                 page.state[next(name for name in page.lab.models if not page.why_not(name))] = True
-        study = Study(fit.reading, chosen_plan(page))
-        if earlier:
-            study.take_over(earlier)
+        plan = chosen_plan(page)
+        study, problems = yield from _checked(fit.reading, plan._replace(tested=""), earlier)
+        if plan.tested and not problems:
+            try:
+                study, refused = yield from _checked(fit.reading, plan, earlier)
+                for reason in refused.values():
+                    raise InputError(reason)
+            except InputError as error:
+                page.notice = f"{plan.tested} could not be tested. {page.worded(error)}"
+                fit.tested = ""
+                page.update()
+                return
         fit.study = fit.latest = study
-        fit.problems = yield from _problems(study)
+        fit.problems = problems
     else:
         fit.latest, fit.problems = None, {}
     page.show()
@@ -81,10 +91,10 @@ def chosen_plan(page: "FitPage") -> Plan:
     state, names = page.state, page.ticked
     if not names:
         return Plan(page.lab, [], page.fit.by, state["intervals"])
-    settings = {n: state[n] for name in names for n in page.form.models[name].settings}
+    settings = page.form.stated_settings(state, names)
     choices = page.fit.by, state["intervals"], settings, state["criterion"]
     plan = make_plan(page.lab, names, *choices, variants=page.fit.variants.texts(names))
-    return plan._replace(lenient=True)
+    return plan._replace(lenient=True, tested=page.fit.tested)
 
 
 def _reading(page: "FitPage", files: Files, start: float) -> Job[None]:
@@ -94,7 +104,7 @@ def _reading(page: "FitPage", files: Files, start: float) -> Job[None]:
         asked = options, None if page.panes.serves_any_model(fit.reading) else needs
         if asked in fit.read_with:
             return
-    fit.reading = fit.study = fit.question = None
+    fit.reading = fit.question = None
     page.fault = ""
     try:
         fit.reading = yield from stage(page.analysis.reading(files, options, *needs), start, 1)
@@ -111,9 +121,16 @@ def _reading(page: "FitPage", files: Files, start: float) -> Job[None]:
     fit.read_with = [(options, needs), (options, None)]
 
 
-def _problems(study: Study) -> Job[dict[tuple[str, str], str]]:
+def _checked(reading: Any, plan: Plan, earlier: Study | None) -> Job[tuple[Study, Problems]]:
+    study = Study(reading, plan)
+    if earlier:
+        study.take_over(earlier)
+    return study, (yield from _problems(study))
+
+
+def _problems(study: Study) -> Job[Problems]:
     """Each is put down to one formula, unless only all of them together have it."""
-    found: dict[tuple[str, str], str] = {}
+    found: Problems = {}
     for label, whole in study.variants:
         if whole.is_default or label in study.fits:
             continue

@@ -30,9 +30,6 @@ class Variants:
             raise InputError(f"A model can have {MOST_VARIANTS} variants. Remove one first.")
         self._of[model.name] = own
 
-    def replace(self, model: Model, variants: Mapping[str, Iterable[Formula]]) -> None:
-        self._of[model.name] = {n: specify(model, list(own)).stated for n, own in variants.items()}
-
     def copy(self, model: Model, label: str) -> str:
         """Returns the copy's label."""
         own = self.of(model.name)

@@ -62,6 +62,7 @@ def _plan(page: "FitPage") -> Html:
         h("div.fit-models", (h("div", (_model(page, name) for name in own)) for own in columns)),
         button(label, "fit", kind="" if finished else "primary", disabled=not ready),
         h("div", _held_up() if page.blocked else None),
+        h("div", _formulas_in_use(page)),
         (h("p.note", reason) for reason in _reasons(page)),
         control(page, "intervals"),
         _own_grouping(page),
@@ -74,15 +75,20 @@ def _held_up() -> Html:
     return h("p.note", "These data cannot be fitted yet. ", button("See why", "why", kind="quiet"))
 
 
+def _formulas_in_use(page: "FitPage") -> Child:
+    names = [name for name in page.ticked if page.fit.variants.texts([name])]
+    said = [f"Your formulas apply to {listed(names)}."] if names else []
+    said += [f"You are testing what {spoken(page.fit.tested)} changes."] * bool(page.fit.tested)
+    return h("p.note", " ".join(said)) if said else None
+
+
 def _model(page: "FitPage", name: str) -> Html:
     refused = bool(page.why_not(name))
     ticked = page.state[name] and not refused
     box = h(
         "input", type="checkbox", name=name, checked=ticked, disabled=refused, autocomplete="off"
     )
-    count = len(page.fit.variants.of(name))
-    several = h("small", f"×{count}", title=f"{count} variants") if count > 1 else None
-    return h("label.tick", box, name, several, title=page.form.models[name].title)
+    return h("label.tick", box, name, title=page.form.models[name].title)
 
 
 def _reasons(page: "FitPage") -> list[str]:
