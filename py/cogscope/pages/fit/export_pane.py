@@ -113,7 +113,8 @@ def _choices(page: "FitPage", study: Study) -> dict[str, Any]:
     else:
         variants = {label: text for label, text in variants.items() if label in study.fits}
     if len(models) == 1 and [*variants] == models:
-        choices |= {"formula": text.split("; ") for text in variants.values() if text}
+        if text := variants[models[0]]:
+            choices["formula"] = text.split("; ")
     elif variants:
         choices["variants"] = variants
     if not study.plan.intervals:

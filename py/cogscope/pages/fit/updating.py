@@ -78,6 +78,7 @@ def updating(page: "FitPage", start: float = 0) -> Job[None]:
                 fit.tested = ""
                 page.update()
                 return
+        study.plan = study.plan._replace(criterion=page.state["criterion"])  # it may have changed
         fit.study = fit.latest = study
         fit.problems = problems
     else:
