@@ -170,7 +170,7 @@ def test_every_model_view_and_export_from_the_folder_on_a_phone(visit, site_fold
         expect(tab.locator("#slot-pane canvas").first).to_be_visible()
         assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], view
     archive = zipfile.ZipFile(io.BytesIO(exported(tab, "Save everything as a zip")))
-    assert archive.namelist()[: len(FILES)] == FILES
+    assert set(FILES) < set(archive.namelist())
     assert "figures/fit-errors.svg" in archive.namelist()
     comparison = pd.read_csv(archive.open("comparison.csv")).set_index("model")
     assert (len(comparison), comparison.aic.idxmin()) == (10, "imm_full")

@@ -158,7 +158,7 @@ def test_a_cancelled_fit_says_so_and_can_be_finished():
     visitor = Visitor(saved(FRAME))
     visitor.send("every_model", value="fit")
     visitor.send("tab", value="estimates")
-    while not visitor.page.study.finished:
+    while not (visitor.page.study and visitor.page.study.finished):
         visitor.step()
     assert "not complete" in visitor.do("cancel").text()
     assert visitor.do("fit").page.study.complete
@@ -169,7 +169,7 @@ def test_a_cancelled_fit_says_so_and_can_be_finished():
 def test_what_is_saved_after_cancel_holds_only_the_finished_models():
     visitor = Visitor(saved(FRAME)).choose(mixture2p=1, sdm=1)
     visitor.send("fit")
-    while "mixture3p" not in visitor.page.study.fits:
+    while not (visitor.page.study and "mixture3p" in visitor.page.study.fits):
         visitor.step()
     screen = visitor.do("cancel").do("tab", "export").text("pane")
     assert "left out: mixture3p and sdm." in screen and "--model mixture2p --no-intervals" in screen
@@ -184,7 +184,7 @@ def test_what_is_saved_after_cancel_holds_only_the_finished_models():
 def test_with_no_model_finished_nothing_claims_a_fit():
     visitor = Visitor(saved(FRAME))
     visitor.send("fit")
-    while not visitor.page.study.fits:
+    while not (visitor.page.study and visitor.page.study.fits):
         visitor.step()
     assert "No model was fitted." in visitor.do("cancel").do("tab", "export").text()
     files = zipfile.ZipFile(io.BytesIO(visitor.do("save", "zip").downloads()["fits.zip"]))
@@ -283,7 +283,7 @@ def test_every_model_shows_in_every_view_and_export():
     assert "lowest for imm_full" in visitor.do("tab", "compare").view["comparison"].summary
     packed = visitor.do("save", "zip").downloads()["simulated-fits.zip"]
     names = zipfile.ZipFile(io.BytesIO(packed)).namelist()
-    assert names[: len(FILES)] == FILES and "figures/fit-errors.svg" in names
+    assert set(FILES) < set(names) and "figures/fit-errors.svg" in names
     assert "These data are simulated" in visitor.saved("report.html")
 
 

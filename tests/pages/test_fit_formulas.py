@@ -149,12 +149,14 @@ def test_variants_belong_to_their_model_and_the_programs_give_the_same(tmp_path,
 def test_one_press_asks_which_parameters_a_factor_changes(tmp_path, monkeypatch):
     visitor = Visitor(fragment=_PLAIN).do("example", "ageing")
     assert "this factor change? cue delay" in visitor.text("formulas")
+    visitor.do("formula", name="keep").do("formula", "0", name="vary kappa 1")
     text = visitor.do("test", "delay").text("pane")
+    assert len(visitor.page.study.fits) == 4 and "delay changes kappa (χ²(16)" in text
     assert "delay changes kappa (" in text and "no evidence that delay changes p_mem" in text
     assert Visitor(fragment=visitor.fragment).text("pane") == text
     file = "likelihood-ratios.csv"
     assert len(set(reproduced(visitor, FRAME, tmp_path, monkeypatch, file))) == 1
-    assert list(visitor.do("test", "delay").page.study.fits) == ["mixture2p"]
+    assert list(visitor.do("test", "delay").page.study.fits) == ["mixture2p", "mixture2p 2"]
 
 
 def test_a_factor_that_cannot_be_tested_leaves_the_fit_as_it_was():

@@ -107,7 +107,7 @@ def _choices(page: "FitPage", study: Study) -> dict[str, Any]:
     choices, models = page.form.options(page.state).stated, _models(study)
     if page.fit.by is not None:
         choices["by"] = page.fit.by
-    variants = page.fit.variants.texts(models)
+    variants = page.chosen[1]
     if study.plan.tested:
         choices["test"] = study.plan.tested
     else:

@@ -15,20 +15,19 @@ def factor_question(page: "FitPage") -> Child:
     """A person's own fit can only test what varies within their trials."""
     editor, tested = editor_of(page), page.fit.tested
     columns = [n for n in editor.columns if page.fit.varies(n, True)] if editor else []
-    if not (columns or tested):
+    if not (editor and (columns or tested)):
         return None
     buttons = (
         button(spoken(name), "test", name, aria_pressed=str(name == tested).lower())
         for name in dict.fromkeys(filter(None, [*columns, tested]))
     )
-    title = h("b", "Which parameters does this factor change?", id="factor-question")
+    title = "Which parameters does this factor change?"
     about = (
-        f"Each model is now fitted with and without an effect of {spoken(tested)} on each "
+        f"Only {editor.label} is now fitted, with and without an effect of {spoken(tested)} on each "
         "parameter. Press its button again to go back."
     )
     return h(
         "div.fit-question",
-        h("div.row", title, buttons, role="group", aria_labelledby="factor-question"),
+        h("div.row", h("b", title), buttons, role="group", aria_label=title),
         h("p.note", about) if tested else None,
-        id="fit-question",
     )

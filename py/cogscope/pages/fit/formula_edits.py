@@ -56,7 +56,8 @@ def editor_of(page: "FitPage") -> Editor | None:
         models |= dict.fromkeys(variants.of(name), page.lab.model(name, **settings))
     if not (study and models):
         return None
-    label = variants.edited if variants.edited in models else next(iter(models))
+    label = page.fit.tested_variant if page.fit.tested else variants.edited
+    label = label if label in models else next(iter(models))
     model, trials = models[label], study.trials
     formulas = {_parameter(model, f.parameter).name: f for f in variants.of(model.name)[label]}
 
@@ -170,7 +171,11 @@ def _parameter(model: Model, name: str) -> Parameter:
 
 
 def _edit(page: "FitPage", label: str) -> None:
+    """A test of a factor belongs to one variant, and ends when that leaves the grid."""
     page.fit.variants.edited = label
+    if page.fit.tested and label != page.fit.tested_variant:
+        page.fit.tested = ""
+        page.update()
     forget(page, BOXES)
     if f"{PICK}model" in page.declared:
         page.state[f"{PICK}model"] = label

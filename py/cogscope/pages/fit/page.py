@@ -96,6 +96,17 @@ class FitPage(Page):
         return [name for name in self.lab.models if self.state[name]]
 
     @property
+    def chosen(self) -> tuple[list[str], dict[str, str]]:
+        """The models to fit, and the formulas of their variants."""
+        names, variants = self.ticked, self.fit.variants
+        if not (self.fit.tested and names):
+            return names, variants.texts(names)
+        owners = {label: name for name in names for label in variants.of(name)}
+        label = self.fit.tested_variant if self.fit.tested_variant in owners else next(iter(owners))
+        text = variants.texts(names).get(label)
+        return [owners[label]], {owners[label]: text} if text else {}
+
+    @property
     def blocked(self) -> bool:
         """Nothing can be fitted until the user has mended a fault or answered a question."""
         return bool(self.fit.question or self.fit.problems or (self.fault and not self.fit.reading))
@@ -120,10 +131,10 @@ class FitPage(Page):
         if rest.get("lab") in labs.LAB_NAMES:
             self._use_lab(rest.pop("lab"))
         is_example = rest.get("example") in self.analysis.examples
-        own = ("by", "formulas", "test")
-        by, formulas, tested = (rest.pop(name, None) if is_example else None for name in own)
+        own = ("by", "formulas", "test", "test_in")
+        by, formulas, tested, label = (rest.pop(n, None) if is_example else None for n in own)
         super().open(rest)
-        self.fit.tested = tested or ""
+        self.fit.tested, self.fit.tested_variant = tested or "", label or ""
         if by is not None:
             self.fit.by, self.state[OWN_GROUPING.name] = list(names(by)), True
         try:
@@ -140,6 +151,7 @@ class FitPage(Page):
         if self.state["example"]:  # nobody else's columns may be named
             link |= {} if self.fit.by is None else {"by": ",".join(self.fit.by)}
             own = {"formulas": self.fit.variants.link(self.ticked), "test": self.fit.tested}
+            own["test_in"] = self.fit.tested and self.fit.tested_variant
             link |= {name: text for name, text in own.items() if text}
         return link
 
@@ -244,6 +256,7 @@ class FitPage(Page):
             self._regroup(name)
         elif name in (*form.models, *form.settings, "intervals"):
             self.fit.changed = ""
+            self.fit.tested = "" if name in form.models else self.fit.tested
             self.update()
         else:
             if self.study:
@@ -315,7 +328,8 @@ class FitPage(Page):
         """The button of the factor that is being tested ends the test."""
         self.require_valid()
         self.fit.tested = "" if event.value == self.fit.tested else event.value
-        if self.fit.tested:
+        if self.fit.tested and (editor := formula_edits.editor_of(self)):
+            self.fit.tested_variant = editor.label
             self._refocus = self.tab != "compare"
             self.state["view"], self.fit.wanted = "compare", True
         self.update()
@@ -337,6 +351,7 @@ class FitPage(Page):
 
     def on_every_model(self, event: Event) -> None:
         self.state |= {name: not self.why_not(name) for name in self.lab.models}
+        self.fit.tested = ""
         self.fit.wanted |= event.value == "fit"
         self.update()
 

@@ -34,6 +34,7 @@ class FitState:
     by: list[str] | None = None
     variants: Variants = field(default_factory=Variants)
     tested: str = ""  # the factor that is asked about: which parameters does it change?
+    tested_variant: str = ""  # the label of the only one that is fitted meanwhile
     problems: Problems = field(default_factory=dict)
     study: Study | None = None
     # The same, but it outlasts a new reading, so that the tabs and the grid can stay in place.

@@ -68,7 +68,11 @@ def updating(page: "FitPage", start: float = 0) -> Job[None]:
                 page.state[next(name for name in page.lab.models if not page.why_not(name))] = True
         plan = chosen_plan(page)
         study, problems = yield from _checked(fit.reading, plan._replace(tested=""), earlier)
-        if plan.tested and not problems:
+        if plan.tested and problems:
+            fit.tested = ""  # the formulas must be mended first
+            page.update()
+            return
+        if plan.tested:
             try:
                 study, refused = yield from _checked(fit.reading, plan, earlier)
                 for reason in refused.values():
@@ -89,12 +93,12 @@ def updating(page: "FitPage", start: float = 0) -> Job[None]:
 
 
 def chosen_plan(page: "FitPage") -> Plan:
-    state, names = page.state, page.ticked
+    state, (names, variants) = page.state, page.chosen
     if not names:
         return Plan(page.lab, [], page.fit.by, state["intervals"])
     settings = page.form.stated_settings(state, names)
     choices = page.fit.by, state["intervals"], settings, state["criterion"]
-    plan = make_plan(page.lab, names, *choices, variants=page.fit.variants.texts(names))
+    plan = make_plan(page.lab, names, *choices, variants=variants)
     return plan._replace(lenient=True, tested=page.fit.tested)
 
 
