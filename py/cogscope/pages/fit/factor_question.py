@@ -23,8 +23,8 @@ def factor_question(page: "FitPage") -> Child:
     )
     title = "Which parameters does this factor change?"
     about = (
-        f"Only {editor.label} is now fitted, with and without an effect of {spoken(tested)} on each "
-        "parameter. Press its button again to go back."
+        f"Only {editor.label} is now fitted, with and without an effect of {spoken(tested)} on "
+        "each parameter. Press its button again to go back."
     )
     return h(
         "div.fit-question",

@@ -16,7 +16,7 @@ from cogscope.pages.fit.formula_edits import BOXES
 from cogscope.pages.fit.lab_panes import panes_of
 from cogscope.pages.fit.pickers import PICK, forget
 from cogscope.pages.fit.reading_pane import CANCELLED, STOP, reading_pane
-from cogscope.pages.fit.result_panes import unfitted_pane
+from cogscope.pages.fit.result_panes import unfitted
 from cogscope.pages.fit.state import FitState
 from cogscope.pages.fit.tabs import FOLLOWING_A_FIT, tabs_of
 from cogscope.pages.fit.updating import loading, loading_example, saving, updating
@@ -191,7 +191,7 @@ class FitPage(Page):
                 cause = [f".control:has(#field-{fit.changed})"] if fit.changed else []
                 self._to_reveal, fit.unseen_outcome = [STOP, *cause], False
         elif fit.study and self.needs_fit and (fit.problems or not fit.study.fits):
-            self.pane = unfitted_pane(self, fit.study)
+            self.pane = {"pane": unfitted(self, fit.study)}
         elif fit.study:
             self.pane = yield from self.tabs[self.tab].showing(self, fit.study)
         now = time.perf_counter()
@@ -327,8 +327,9 @@ class FitPage(Page):
     def on_test(self, event: Event) -> None:
         """The button of the factor that is being tested ends the test."""
         self.require_valid()
+        editor = formula_edits.editor_of(self)
         self.fit.tested = "" if event.value == self.fit.tested else event.value
-        if self.fit.tested and (editor := formula_edits.editor_of(self)):
+        if self.fit.tested and editor:
             self.fit.tested_variant = editor.label
             self._refocus = self.tab != "compare"
             self.state["view"], self.fit.wanted = "compare", True

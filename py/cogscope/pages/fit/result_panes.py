@@ -30,13 +30,13 @@ _MOST_CELLS = 3_000
 _ALONE = "Here the cell is fitted alone, so its best values can differ from the estimates."
 
 
-def unfitted_pane(page: "FitPage", study: Study) -> View:
+def unfitted(page: "FitPage", study: Study) -> Html:
     prompt = h("p", "Choose models, then fit them."), button("Fit", "fit", kind="primary")
     if page.fit.problems:
         prompt = h("p", "A formula does not suit these data."), button("See why", "why")
     elif page.fit.wanted and study.variants:
-        return {"pane": ""}
-    return {"pane": h("div.fit-empty", prompt)}
+        return Html()
+    return h("div.fit-empty", prompt)
 
 
 def parameter_panels(fits: Fits, person: Any = None) -> Job[tuple[Html, View]]:
@@ -68,6 +68,8 @@ def estimates_pane(page: "FitPage", study: Study) -> Job[View]:
 
 def compare_pane(page: "FitPage", study: Study) -> Job[View]:
     question = h("div", factor_question(page))
+    if page.fit.problems or not study.fits:  # the question stays, and so keeps the focus
+        return {"pane": join(question, unfitted(page, study))}
     if len(study.finished) < 2:
         text = "A comparison needs two fitted models, or two variants of one."
         ways = button("Fit every model", "every_model", "fit", "primary"), " "

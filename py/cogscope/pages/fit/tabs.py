@@ -21,7 +21,7 @@ def tabs_of(panes: LabPanes) -> dict[str, Tab]:
         "coefficients": Tab("Coefficients", coefficients_pane),
         "effects": Tab("Effects", effects_pane),
         "curves": Tab("Curves", curves_pane),
-        "compare": Tab("Compare", compare_pane),
+        "compare": Tab("Compare", compare_pane, needs_fit=False),
         "hand": Tab("By hand", hand_pane),
         "export": Tab("Export", export_pane),
     }
