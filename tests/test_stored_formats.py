@@ -25,7 +25,7 @@ FORMATS = {
     "plinko-v{}-links.txt": plinko_links.LINK_VERSION,
     "plinko-v{}-saved.json": saving.VERSION,
     "colour-task-v{}-*.csv": colour_results.FORMAT_VERSION,
-    "colour-task-v{}-links.txt": colour_links.VERSION,
+    "colour-task-v{}-links.txt": colour_links.SETTINGS.version,
     "colour-task-v{}-saved.json": saving.VERSION,
 }
 LINKS = [link for file in sorted(STORED.glob("*-links.txt")) for link in file.read_text().split()]

@@ -15,6 +15,7 @@ export function listenToControls() {
   document.addEventListener("input", (event) => event.target.matches(INSTANT) || changed(event));
   document.addEventListener("change", changed);
   document.addEventListener("click", clicked);
+  for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, notePress, true);
   document.addEventListener("keydown", pressed);
   document.addEventListener("paste", pasted);
   document.addEventListener("dragover", dragged);
@@ -41,8 +42,17 @@ function changed({ target: input, type: phase, timeStamp: time }) {
   if (action === "slide" && document.documentElement.dataset.python === "ready") input.value = input.defaultValue;
 }
 
-function clicked({ target, timeStamp: time, pointerType }) {
+// A click comes as a button is let go, but a response time ends as it goes down.
+let press = null;
+
+function notePress({ target, timeStamp, repeat }) {
+  if (!repeat) press = { button: target.closest?.("button[data-timed]"), timeStamp };
+}
+
+function clicked({ target, timeStamp, pointerType }) {
   const button = target.closest("button");
+  const time = button && press?.button === button ? press.timeStamp : timeStamp;
+  press = null;
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (menu.contains(target) && !button) continue;
     menu.open = false;

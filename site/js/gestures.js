@@ -8,7 +8,9 @@ export function listenToGestures() {
   // On the window, this runs after the page has answered, however long that took.
   addEventListener("click", (event) => {
     const acted = event.composedPath().some((element) => element.matches?.(`${ACTS_ONCE}, [data-pointer=click]`));
-    if (acted && event.isTrusted && event.detail) shield(event);
+    // A timed button that is still there is the page's to judge, and a cover could cost a quick answer.
+    const judged = event.target.closest?.("[data-timed]")?.isConnected;
+    if (acted && !judged && event.isTrusted && event.detail) shield(event);
   });
   addEventListener("keydown", (event) => {
     if (!["Enter", " "].includes(event.key)) return;

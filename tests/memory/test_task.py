@@ -1,10 +1,9 @@
-"""Colours, displays and timing."""
+"""Colours and displays."""
 
 import itertools
 from collections import Counter
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
@@ -12,7 +11,6 @@ from scipy.stats import chisquare
 from cogscope.memory import colours
 from cogscope.memory.task.design import Design
 from cogscope.memory.task.displays import _spread, draw_items
-from cogscope.memory.task.timing import Timeline
 from cogscope.numerics.streams import Stream
 
 
@@ -71,31 +69,3 @@ def test_a_run_practises_from_easy_to_hard_and_then_mixes_equal_numbers():
     order = Design().order(7)
     assert order[:4] == [1, 1, 3, 6] and Counter(order[4:]) == {1: 20, 3: 20, 6: 20}
     assert order != Design().order(8) and Design().minutes == 5
-
-
-def shown(times, exposure, delay):
-    timeline = Timeline(700, exposure, delay)
-    next(time for time in times if timeline.advance(time) and timeline.phase == "cue")
-    return np.array(timeline.shown), timeline.frame_ms
-
-
-@pytest.mark.parametrize("rate", [30, 59.94, 60, 75, 90, 120, 144, 240])
-@pytest.mark.parametrize("wanted", [(100, 900), (500, 1000), (37, 0), (2000, 10_000)])
-def test_durations_are_the_nearest_whole_number_of_frames(rate, wanted):
-    frame = 1000 / rate
-    times = 5000 + frame * np.arange(4000)
-    exact, measured = shown(times, *wanted)
-    assert measured == pytest.approx(frame)
-    assert np.abs(exact - wanted).max() <= frame / 2 + 1e-6
-    coarse, _ = shown(np.floor(times), *wanted)  # the clocks of Firefox and Safari
-    assert np.abs(coarse - wanted).max() <= frame + 1
-
-
-def test_dropped_frames_still_count_and_a_late_end_is_recorded():
-    times = np.arange(400) * 20.0
-    assert shown(np.delete(times, [3, 4, 9, 40, 41, 70]), 500, 1000)[0].tolist() == [500, 1000]
-    assert shown(np.delete(times, [60, 61]), 500, 1000)[0].tolist() == [540, 1000]
-
-
-def test_the_shortest_exposure_lasts_one_frame():
-    assert shown(np.arange(100) * 40.0, 10, 0)[0].tolist() == [40, 0]

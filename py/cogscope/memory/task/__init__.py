@@ -1,1 +1,1 @@
-"""The continuous-reproduction experiment: its design, displays, timing and results."""
+"""The continuous-reproduction experiment: its design, displays and results."""

@@ -8,7 +8,6 @@ from cogscope.errors import InputError
 from cogscope.memory.task.design import Design
 from cogscope.memory.task.displays import PLACES, Items, difference
 
-HIDDEN = {"step": "hidden"}
 _DEVICES = ("mouse", "touch", "pen", "keyboard")
 
 
@@ -56,12 +55,16 @@ class RunState:
         return len(self.answers) < self.design.practice
 
     @property
+    def rest_due(self) -> bool:
+        return not self.practising and len(self.tests) % self.design.block == 0
+
+    @property
     def set_size(self) -> int:
         """Of the next trial."""
         return self.order[len(self.answers)]
 
     def add(self, record: Mapping[str, Any]) -> None:
-        if record == HIDDEN and not self.complete:
+        if record == {"step": "hidden"} and not self.complete:
             self._hidden += 1
             return
         try:

@@ -1,1 +1,1 @@
-"""What every task shares: participant codes, saving, resuming and the result file."""
+"""What every task shares: settings, codes, timing, saving, resuming and the result file."""

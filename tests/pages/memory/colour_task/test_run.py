@@ -9,7 +9,6 @@ from cogscope.memory import fit, read_trials
 from cogscope.memory.models import MODEL_NAMES
 from cogscope.memory.task.results import trials_of
 from cogscope.pages.kit.host import Storage
-from cogscope.pages.memory.colour_task.settings import shared_link
 from tests.driver import Driver
 from tests.pages.memory.colour_task.player import Player, seeded_host, typical
 
@@ -237,7 +236,7 @@ def test_an_instructors_link_gives_the_same_design_and_fails_if_it_is_cut():
     form = Player(code="")
     for name, text in {"feature": "orientation", "delay": 250, "condition": "A & B"}.items():
         form.type(name, text)
-    link = shared_link(form.page).partition("#")[2]
+    link = form.page.class_link.partition("#")[2]
     student = Player(f"{link}&PROLIFIC_PID=abc", code="")
     assert (student.page.design, student.page.condition) == (form.page.design, "A & B")
     assert student.page.linked_code == "abc"

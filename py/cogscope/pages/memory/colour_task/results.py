@@ -1,19 +1,20 @@
 """The page at the end of a run, with its replay."""
 
-from cogscope.figures.html import Child, h
+from cogscope.figures.html import h
 from cogscope.memory.task.run_state import RunState
 from cogscope.numerics.parameter import Parameter
 from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.event import Event
-from cogscope.pages.kit.page import Page, View
+from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
 from cogscope.pages.memory.colour_task.review import Review, overview_figure, replay, reviewing
 from cogscope.pages.memory.colour_task.stage import Stage
+from cogscope.pages.runs.trial_page import TrialPage
 
 _PACE = 1200  # ms a trial, in the replay
 
 
-class ResultsPage(Page):
+class ResultsPage(TrialPage):
     review: Review | None = None
     _turned_at: float | None = None
 
@@ -23,11 +24,9 @@ class ResultsPage(Page):
         self.state["trial"], self.review = 1, None
         self.start(reviewing(run_state), lambda review: setattr(self, "review", review))
 
-    def results_view(self, owner: Child, bar: Child) -> View:
-        head = owner, h("h2", "Your results", id="your-results"), bar
+    def results_view(self) -> View:
         if not self.review:
-            again = None if self.task else h("p", button("Show my results", "results"))
-            return {"main": h("div.colour-task.finished", head, slot("progress"), again)}
+            return {"main": self.finished_view(None)}
         histograms = (slot(name) for name in self.review.summary if name.startswith("errors-"))
         legend = (
             "The knob is your answer. T marks the right one, and other strokes the other items. "
@@ -55,8 +54,7 @@ class ResultsPage(Page):
                 ),
             ),
         )
-        main = h("div.colour-task.finished", head, body)
-        return {"main": main, **self.review.summary, **self.replay_slots()}
+        return {"main": self.finished_view(body), **self.review.summary, **self.replay_slots()}
 
     def replay_slots(self) -> View:
         if not self.review:

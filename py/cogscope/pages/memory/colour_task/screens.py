@@ -1,5 +1,7 @@
 """The words around the task: the welcome, the rests and the line under the stage."""
 
+from collections.abc import Mapping
+
 from cogscope.figures import Figure
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.figures.wording import counted
@@ -7,14 +9,11 @@ from cogscope.memory.task.design import Design
 from cogscope.memory.task.displays import Items
 from cogscope.memory.task.run_state import RunState
 from cogscope.pages.kit.controls import button
-from cogscope.pages.kit.fragment import read_fragment, write_fragment
-from cogscope.pages.kit.host import Storage
 from cogscope.pages.kit.page import View
 from cogscope.pages.kit.parts import slot
-from cogscope.pages.memory.colour_task.settings import about
 from cogscope.pages.memory.colour_task.stage import Stage
 from cogscope.pages.memory.colour_task.trial import Trial
-from cogscope.pages.runs.saving import saved_runs
+from cogscope.pages.runs.trial_page import rest_screen, trial_counter, ways
 
 _EXAMPLE = Items((25, 150, 260), (2, 6, 9), 40)
 _PANEL_WIDTH = 200
@@ -48,10 +47,10 @@ def welcome(design: Design, widths: dict[str, float], way_in: Child, below: Chil
     )
     practice = f"{design.practice} for practice, then " * bool(design.practice)
     length = (
-        f"About {about(design)}: {practice}{counted(design.total, 'trial')}. "
+        f"About {counted(design.minutes, 'minute')}: {practice}{counted(design.total, 'trial')}. "
         "Be as exact as you can, and guess when you must. At the end you see your results."
     )
-    main = h("div.colour-welcome", h("ol.moments", panels), h("div", h("p", length), way_in))
+    main = h("div.task-welcome", h("ol.moments", panels), h("div", h("p", length), way_in))
     return {"main": h("div.colour-task", main, below)} | example_slots(design, widths)
 
 
@@ -70,32 +69,12 @@ def other_version(design: Design, assigned: bool) -> Html | None:
     return None if assigned else h("p.note", back)
 
 
-def other_designs(storage: Storage, task: str, design: str) -> Html:
-    """The way back to a saved run for someone who has lost its link."""
-    texts = dict.fromkeys(run.header.design for run in saved_runs(storage, task))
-    links = []
-    for fields in (read_fragment(text) for text in texts if text != design):
-        label = f"{fields.get('feature')}s at set sizes {fields.get('set_sizes')}"
-        label += f", {fields.get('trials')} trials each"
-        links.append(h("li", h("a", label, href=f"#{write_fragment(fields)}")))
-    intro = h("p", "This browser also has saved runs with other settings:")
-    return h("div.other-designs", intro, h("ul", links)) if links else Html()
-
-
-def broken_link(reason: str) -> Html:
-    advice = "Ask whoever sent it for a new one. Other settings would not give them usable data."
-    usual = button("Use the usual settings instead", "usual")
-    return h(
-        "div.stack.measure",
-        h("h2", "This link cannot be run"),
-        h("p.problem", reason, role="alert"),
-        h("p", advice),
-        h("p", usual),
-    )
+def design_label(fields: Mapping[str, str]) -> str:
+    label = f"{fields.get('feature')}s at set sizes {fields.get('set_sizes')}"
+    return f"{label}, {fields.get('trials')} trials each"
 
 
 def rest(run_state: RunState, hidden: bool) -> Html:
-    """What stands in the stage's place between blocks."""
     design, done = run_state.design, len(run_state.tests)
     text: Child = "Go on when you are ready."
     title = "Paused"
@@ -110,21 +89,16 @@ def rest(run_state: RunState, hidden: bool) -> Html:
     elif done and done % design.block == 0:
         title = "Take a short rest"
         text = f"That is {done:,} of {design.total:,}. Go on when you are ready."
-    go = button("Continue", "go", kind="primary", id="go-on")
-    return h("div.rest", h("h2", title), h("p", text), go, _ways())
+    return rest_screen(title, text, _ways())
 
 
 def _ways() -> Html:
-    left, right, up, down, shift, enter, escape = (
-        h("kbd", key) for key in ("←", "→", "↑", "↓", "Shift", "Enter", "Esc")
+    left, right, up, down, shift, enter = (
+        h("kbd", key) for key in ("←", "→", "↑", "↓", "Shift", "Enter")
     )
     keys = [left, " ", right, " turn, ", up, " ", down, " jump, ", shift, " for fine steps, "]
-    return h(
-        "dl.ways",
-        h("div.by-touch", h("dt", "Touch"), h("dd", "Slide along the wheel, then tap OK.")),
-        h("div.by-mouse", h("dt", "Mouse"), h("dd", "Move along the wheel, then click.")),
-        h("div.by-keys", h("dt", "Keys"), h("dd", keys, enter, " answers, ", escape, " pauses.")),
-    )
+    touch, mouse = "Slide along the wheel, then tap OK.", "Move along the wheel, then click."
+    return ways(touch, mouse, [keys, enter, " answers"])
 
 
 def counter(run_state: RunState, trial: Trial | None) -> Html:
@@ -133,8 +107,7 @@ def counter(run_state: RunState, trial: Trial | None) -> Html:
     label = f"Practice {number} of {design.practice}"
     if number > design.practice:
         label = f"Trial {number - design.practice:,} of {design.total:,}"
-    share = round(len(run_state.answers) / len(run_state.order), 3)
-    return join(h("span", label), h("progress", value=share, aria_label="Trials done"))
+    return trial_counter(label, len(run_state.answers) / len(run_state.order))
 
 
 def prompt(trial: Trial | None, practising: bool) -> Html:

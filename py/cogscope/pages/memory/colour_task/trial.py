@@ -6,19 +6,20 @@ from cogscope.figures import Figure, Mark
 from cogscope.memory.task.design import Design
 from cogscope.memory.task.displays import Items, difference
 from cogscope.memory.task.run_state import Answer
-from cogscope.memory.task.timing import Timeline
 from cogscope.pages.kit.event import Event
 from cogscope.pages.memory.colour_task.stage import HUB, Stage
+from cogscope.pages.runs.timing import Timeline
+from cogscope.pages.runs.trial_page import GO_KEYS
 
 _KEY_STEPS = {"ArrowRight": 4, "ArrowLeft": -4, "ArrowUp": 30, "ArrowDown": -30}
-SUBMIT = ("Enter", "Space")
-KEYS = (*_KEY_STEPS, *SUBMIT, "Escape")
+KEYS = (*_KEY_STEPS, *GO_KEYS, "Escape")
 
 
 class Trial:
     def __init__(self, design: Design, items: Items) -> None:
         self.design, self.items = design, items
-        self.timeline = Timeline(design.fixation, design.exposure, design.delay)
+        durations = {"fixation": design.fixation, "items": design.exposure, "delay": design.delay}
+        self.timeline = Timeline(durations, "cue")
         self.choice: int | None = None
         self.device = ""  # what made the choice
         self.answered = False  # a practice trial stays, to show how it went
@@ -54,7 +55,8 @@ class Trial:
     def answer(self, time: float, elapsed_ms: int) -> Answer:
         assert self.choice is not None
         line = self.timeline
-        times = (*line.shown, line.frame_ms, max(time - line.onsets["cue"], 0), elapsed_ms)
+        shown = line.lasted("items"), line.lasted("delay")
+        times = (*shown, line.frame_ms, max(time - line.onsets["cue"], 0), elapsed_ms)
         return Answer(self.items, self.choice, *times, self.device)
 
     def figure(self, stage: Stage) -> Figure:
@@ -86,7 +88,7 @@ class Trial:
         return marks, f"{question} You have chosen {self.choice} degrees."
 
     def _key(self, event: Event, stage: Stage) -> bool:
-        if event.key in SUBMIT:
+        if event.key in GO_KEYS:
             return self.choice is not None and not event.repeat
         if self.choice is None:
             # Either way the first value is a random one.
@@ -103,4 +105,4 @@ class Trial:
         if event.phase == "down":
             self._pressed = "hub"
         clicked = event.phase == "up" and bool(self._pressed)
-        return clicked or (event.key in SUBMIT and not event.repeat)
+        return clicked or (event.key in GO_KEYS and not event.repeat)
