@@ -118,7 +118,7 @@ def predicting(fits: Fits, chosen: Array) -> Job[Curves | None]:
 
 
 def predicting_all(study: Study, chosen: Array) -> Job[dict[str, Curves | None]]:
-    curves, fitted = {}, study.finished
+    curves, fitted = {}, study.estimated
     for done, (name, fits) in enumerate(fitted.items()):
         job = stage(predicting(fits, chosen), done / len(fitted), (done + 1) / len(fitted))
         curves[name] = yield from job

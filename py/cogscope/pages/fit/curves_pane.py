@@ -82,7 +82,7 @@ def _check(page: "FitPage", study: Study) -> tuple[Child, View]:
     found, parts, slots = fit_check(study), list[Child](), View()
     for place, (label, sentence) in enumerate(found.sentences.items()):
         own = {f"goodness-{place}-{k}": figure for k, figure in enumerate(found.figures[label])}
-        parts += [h("p", sentence), h("div.fit-pair", map(slot, own))]
+        parts += [h("p", sentence), h("div.fit-wide", map(slot, own))]
         slots |= own
     if study.estimated.keys() - found.sentences.keys():
         about = (

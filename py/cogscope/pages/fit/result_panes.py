@@ -85,14 +85,14 @@ def compare_pane(page: "FitPage", study: Study) -> Job[View]:
     )
     pane = join(
         question,
-        ratios if study.factor_tests else None,
+        h("div.fit-ratios", ratios) if study.factor_tests else None,
         h("p.fit-lead", "Lower is better. Each criterion charges a model for its parameters."),
         _unfinished(page, study),
         bar(control(page, "criterion")),
         slot("comparison"),
         tables.summed(comparison),
         h("p.note", "For one person, a difference under 2 is weak evidence; over 10 it is strong."),
-        None if study.factor_tests else [_variants_key(study), ratios],
+        None if study.factor_tests else [_variants_key(study), h("div.fit-ratios", ratios)],
         [tables.by_person(comparison, part), pager] if comparison.people[1:] else None,
         listed_notes(comparison.notes),
     )
