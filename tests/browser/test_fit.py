@@ -173,7 +173,8 @@ def test_every_model_view_and_export_from_the_folder_on_a_phone(visit, site_fold
     assert set(FILES) < set(archive.namelist())
     assert "figures/fit-errors.svg" in archive.namelist()
     comparison = pd.read_csv(archive.open("comparison.csv")).set_index("model")
-    assert (len(comparison), comparison.aic.idxmin()) == (10, "imm_full")
+    fitted = len(comparison) + len(" ".join(comparison.identical_models.dropna()).split())
+    assert (fitted, comparison.aic.idxmin()) == (10, "imm_full")
 
 
 def test_cancel_stops_a_fit_and_fit_finishes_it(visit):
