@@ -16,7 +16,7 @@ LAYERS = [
     {"modelling"},
     {"inference"},
     {"results", "planning"},
-    {"memory", "plinko"},
+    {"detection", "memory", "plinko"},
     {"labs"},
     {"fitting"},
     {"pages"},

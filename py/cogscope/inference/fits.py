@@ -42,6 +42,7 @@ class Fits:
     def __init__(self, model: Model, trials: Any, by: Sequence[str] | None = None) -> None:
         if reason := model.unsupported(trials):
             raise InputError(reason)
+        model = model.suited_to(trials)
         self.model: Any = model  # a lab's own code may use its own models' methods
         self.trials = trials
         self.label = model.name  # tells it from other fits of the same model

@@ -32,6 +32,7 @@ def formula_fits(
     specification: Specification, trials: Any, by: Sequence[str] | None = None
 ) -> Job["FormulaFits"]:
     """Also with no formula, where the coefficients are the default cells' values."""
+    specification = specification.suited_to(trials)
     by = specification.model.default_by(trials) if by is None else by
     predictors = yield from predicting(specification, trials, by)
     return FormulaFits(specification, trials, predictors)

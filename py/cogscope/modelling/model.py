@@ -155,6 +155,10 @@ class Model:
 
     # What it asks of data.
 
+    def suited_to(self, data: Any) -> Self:
+        """Where the data decide which parameters there are, the model that has those."""
+        return self
+
     def unsupported(self, data: Any) -> str | None:
         """Why these data cannot be fitted, if they cannot."""
         return None

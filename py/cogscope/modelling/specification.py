@@ -1,7 +1,7 @@
 """A model with formulas for its parameters, checked against each other but not yet against data."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cogscope.errors import InputError
 from cogscope.modelling.formulas import Formula, parse_formulas
@@ -36,6 +36,11 @@ class Specification(NamedTuple):
             if p.name in self.held_on_link:
                 given[p.name] = Formula(p.linked_name, value=self.held_on_link[p.name])
         return [given[p.name] for p in self.model.parameters if p.name in given]
+
+    def suited_to(self, data: Any) -> "Specification":
+        """See `Model.suited_to`."""
+        model = self.model.suited_to(data)
+        return self if model is self.model else specify(model, self.stated)
 
     @property
     def columns(self) -> list[str]:

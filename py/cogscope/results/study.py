@@ -42,7 +42,8 @@ class Study:
         for variant in plan.variants:
             reason = variant.model.unsupported(self.trials)
             if reason is None:
-                self.variants.append(variant.renamed(self.column))
+                suited = Variant(variant.label, variant.specification.suited_to(self.trials))
+                self.variants.append(suited.renamed(self.column))
             elif not plan.lenient:
                 raise InputError(reason, self.analysis.advice if self.reading else "")
             elif reason not in self.passed_over:

@@ -1,0 +1,104 @@
+"""Models of counts: the probability of each category gives the likelihood, draws and predictions.
+
+The data have a row for every category of every table, with its count as the weight. A table is
+one multinomial. Its rows are together and in order, and `responses` numbers them from 0.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from cogscope.modelling.cells import Cells
+from cogscope.modelling.model import Model, Values
+from cogscope.modelling.padded import Block, Points
+from cogscope.numerics.arrays import Array, distinct
+from cogscope.numerics.jobs import Job, Progress
+from cogscope.numerics.streams import Random
+
+_DRAWS_AT_ONCE = 100_000
+
+
+def table_numbers(data: Any) -> Array:
+    """For each row."""
+    return np.cumsum(data.responses == 0) - 1
+
+
+def table_totals(data: Any) -> Array:
+    """For each row, the trials in its table."""
+    tables = table_numbers(data)
+    return np.bincount(tables, data.weights)[tables]
+
+
+class Multinomial(Model):
+    """A model states `log_probabilities`. What it has `observed` is constant within a table."""
+
+    def log_probabilities(self, values: Values, design: Mapping[str, Any]) -> Array:
+        """The categories make the first axis. Values and design broadcast to make the others."""
+        raise NotImplementedError
+
+    def probabilities(self, values: Values, **design: Any) -> Array:
+        return np.exp(self.log_probabilities(values, design))
+
+    def strata(self, data: Any) -> Array:
+        """The number of categories."""
+        tables = table_numbers(data)
+        return np.bincount(tables)[tables]
+
+    def preparing(self, data: Any, cells: Cells) -> Job[list[Block]]:
+        """A line is a table, so what its categories share is worked out once."""
+        observed, blocks = self.observed(data), []
+        for size, rows, owners, weights in self.by_stratum(data, cells):
+            counts = np.bincount(owners[::size], minlength=cells.total)
+            own = {name: column[rows[::size], None] for name, column in observed.items()}
+            firsts = np.cumsum(counts) - counts
+            blocks.append(Block(size, firsts, counts, weights.reshape(-1, size), own))
+            yield Progress(0)
+        return blocks
+
+    def log_likelihood(self, values: Points, trials: Mapping[str, Any]) -> Array:
+        return self.log_probabilities(values, trials)[..., 0].transpose(1, 2, 0)
+
+    def log_constant(self, data: Any, rows: Array) -> float:
+        """The multinomial coefficients."""
+        total, trials = 0.0, 0.0
+        for response, count in zip(
+            data.responses[rows][::-1].tolist(), data.weights[rows][::-1].tolist(), strict=True
+        ):
+            total, trials = total - math.lgamma(count + 1), trials + count
+            if response == 0:
+                total, trials = total + math.lgamma(trials + 1), 0.0
+        return total
+
+    def shares(self, values: Values, data: Any) -> Array:
+        """Each row's probability within its table. A value is a number, or has one for each row."""
+        shares = np.empty(data.size)
+        for rows, each in self._tables(values, data):
+            shares[rows] = each
+        return shares
+
+    def expected(self, values: Values, data: Any) -> Any:
+        """The same design with the counts that the values predict."""
+        return data._replace(weights=self.shares(values, data) * table_totals(data))
+
+    def simulate(self, values: Values, data: Any, random: Random) -> Any:
+        counts = np.zeros(data.size)
+        for rows, shares in self._tables(values, data):
+            ends = np.cumsum(data.weights[rows].sum(axis=0).round().astype(np.int64))
+            edges = np.cumsum(shares[:-1], axis=0)
+            for first in range(0, ends[-1], _DRAWS_AT_ONCE):
+                trials = np.arange(first, min(first + _DRAWS_AT_ONCE, ends[-1]))
+                tables = ends.searchsorted(trials, side="right")
+                chosen = (random.random(trials.size) > edges[:, tables]).sum(axis=0)
+                counts += np.bincount(rows[chosen, tables], minlength=data.size)
+        return data._replace(weights=counts)
+
+    def _tables(self, values: Values, data: Any) -> Iterable[tuple[Array, Array]]:
+        """For each size of table: rows and probabilities, of shape (categories, tables)."""
+        sizes, observed = self.strata(data), self.observed(data)
+        for size in distinct(sizes).tolist():
+            rows = np.flatnonzero(sizes == size).reshape(-1, size).T
+            own = {n: np.broadcast_to(value, data.size)[rows[0]] for n, value in values.items()}
+            design = {name: column[rows[0]] for name, column in observed.items()}
+            yield rows, self.probabilities(own, **design)
