@@ -78,8 +78,9 @@ class RegressionBatch:
         yield from listing.listing(best.cells, None if self._separable else self._cells)
         ends, converged = yield from profiling_targets(regression, best, listing.targets())
         for (person, place), target in listing.coefficients.items():
-            low, high = ends[:, target].tolist()
             each = self.people[person].coefficients
+            low, high = ends[:, target].tolist()
+            low, high = min(low, each[place].estimate), max(high, each[place].estimate)
             each[place] = each[place]._replace(
                 low=low, high=high, converged=bool(converged[target])
             )
