@@ -26,7 +26,9 @@ LAYERS = [
     {"__main__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
-EVERYDAY = {"rate", "memory", "averaging", "slots"}  # that labs use as names too
+# Words that labs use as names too.
+EVERYDAY = {"rate", "memory", "averaging", "slots", "bias", "spacing"}
+THE_CORES_TOO = {"criterion", "version"}  # of a comparison, and of a page
 NATIVE_ONLY = {"sitegen", "commands", "cli", "__main__"}
 
 
@@ -108,7 +110,7 @@ def named(node, words):
     ],
 )
 def test_the_core_names_no_lab_model_or_parameter(part):
-    words = lab_words() | {*LAB_NAMES, "set_size"}
+    words = (lab_words() - THE_CORES_TOO) | {*LAB_NAMES, "set_size"}
     assert [(file, found) for file, node in nodes(part) if (found := named(node, words))] == []
 
 

@@ -17,6 +17,9 @@ LABS = {
     "memory": Entry(
         "Working memory", "How precisely do you remember a colour, and what happens when you fail?"
     ),
+    "detection": Entry(
+        "Signal detection", "Was it really there, or are you just quick to say yes?"
+    ),
     "plinko": Entry(
         "Belief updating",
         "What do you expect before any evidence, and how does that change?",

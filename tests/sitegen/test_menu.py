@@ -7,7 +7,7 @@ from cogscope.sitegen.prose import read_sources
 
 def test_a_new_lab_with_models_is_offered_the_planner(monkeypatch):
     monkeypatch.setitem(labs.LABS, "toy", labs.Entry("Ratings", "How much?"))
-    memory, plinko, toy = (section.kinds["analyse"] for section in menu(read_sources()))
+    memory, *_, plinko, toy = (section.kinds["analyse"] for section in menu(read_sources()))
     assert "planner.html" in memory and "planner.html#lab=toy" in toy
     assert list(plinko) == ["plinko-class.html"]
 

@@ -3,6 +3,7 @@
 import argparse
 import io
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,8 @@ _COLUMNS = {"column": ("COL", "column"), "columns": ("COL,COL", "columns, with *
 
 
 def _analyses() -> list[Analysis]:
-    return [lab.load(lab.analysis) for lab in map(labs.get_lab, labs.LAB_NAMES)]
+    every = map(labs.get_lab, labs.LAB_NAMES)
+    return [lab.load(lab.analysis) for lab in every if find_spec(lab.module(lab.analysis))]
 
 
 def _flag(control: Control) -> dict[str, Any]:

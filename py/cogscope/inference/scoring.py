@@ -13,7 +13,7 @@ from cogscope.numerics.jobs import Job, finish
 
 def scoring(model: Model, data: Any) -> Job[Callable[[Values], Job[Any]]]:
     """`scorer`, with the preparation and each score as a job."""
-    rows = np.arange(data.size)
+    model, rows = model.suited_to(data), np.arange(data.size)
     likelihood = yield from Likelihood.preparing(model, data, Cells.of([rows]))
     constant = model.log_constant(data, rows)
 

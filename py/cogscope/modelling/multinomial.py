@@ -96,9 +96,9 @@ class Multinomial(Model):
 
     def _tables(self, values: Values, data: Any) -> Iterable[tuple[Array, Array]]:
         """For each size of table: rows and probabilities, of shape (categories, tables)."""
-        sizes, observed = self.strata(data), self.observed(data)
+        model, sizes, observed = self.suited_to(data), self.strata(data), self.observed(data)
         for size in distinct(sizes).tolist():
             rows = np.flatnonzero(sizes == size).reshape(-1, size).T
             own = {n: np.broadcast_to(value, data.size)[rows[0]] for n, value in values.items()}
             design = {name: column[rows[0]] for name, column in observed.items()}
-            yield rows, self.probabilities(own, **design)
+            yield rows, model.probabilities(own, **design)

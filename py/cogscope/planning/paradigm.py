@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from cogscope.modelling.cells import PARTICIPANT
+from cogscope.modelling.lab import Lab
 from cogscope.modelling.model import Model
+from cogscope.modelling.multinomial import Multinomial
 from cogscope.modelling.search import Strata
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress
@@ -15,6 +17,8 @@ from cogscope.numerics.streams import Random
 
 if TYPE_CHECKING:
     from cogscope.planning.scenario import Scenario
+
+_ENDLESS = 10_000  # trials, where expected counts stand for endless data
 
 
 class Levels(NamedTuple):
@@ -47,6 +51,10 @@ class Paradigm:
     trials_label = "Trials"  # what a scenario's `trials` counts
     assumptions = ""  # what else is simulated, in a sentence or two
 
+    def models(self, lab: Lab) -> dict[str, Model]:
+        """Those on offer. A lab may add forms of its models, each under a name of its own."""
+        return {name: lab.model(name) for name in lab.models}
+
     def fields(self, model: Model) -> Sequence[Parameter | Levels]:
         """The settings of a design, apart from the number of trials."""
         return ()
@@ -73,9 +81,7 @@ class Paradigm:
         """
         data = self.layout(scenario, len(people), random)
         yield Progress(0)
-        columns = people[np.asarray(data.columns[PARTICIPANT], int)].T
-        values = dict(zip(scenario.ranges, columns, strict=True))
-        return scenario.model.simulate(values, data, random)
+        return scenario.model.simulate(_row_values(scenario, people, data), data, random)
 
     def expecting(self, scenario: "Scenario", people: Array, random: Random) -> Job[Any]:
         """Endless data: every possible response, weighted by its probability."""
@@ -84,3 +90,18 @@ class Paradigm:
     def alternatives(self, scenario: "Scenario") -> list[Mapping[str, Any]]:
         """Small changes to the design that could tell a fit more. They must keep its cells."""
         return []
+
+
+class CountParadigm(Paradigm):
+    """For `Multinomial` models, which know the counts to expect."""
+
+    def expecting(self, scenario: "Scenario", people: Array, random: Random) -> Job[Any]:
+        assert isinstance(scenario.model, Multinomial)
+        data = self.layout(scenario._replace(trials=_ENDLESS), len(people), random)
+        yield Progress(0)
+        return scenario.model.expected(_row_values(scenario, people, data), data)
+
+
+def _row_values(scenario: "Scenario", people: Array, data: Any) -> dict[str, Array]:
+    columns = people[np.asarray(data.columns[PARTICIPANT], int)].T
+    return dict(zip(scenario.ranges, columns, strict=True))

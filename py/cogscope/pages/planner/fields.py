@@ -86,9 +86,13 @@ _TAKEN = {*_DEPENDENT, *(field.name for field in _SHARED)}
 
 
 @cache
+def models_of(lab_name: str) -> dict[str, Model]:
+    """Always the same objects, so that equal settings make equal scenarios."""
+    return paradigm_of(lab_name).models(labs.get_lab(lab_name))
+
+
 def model_named(name: str) -> Model:
-    """Always the same object, so that equal settings make equal scenarios."""
-    return labs.lab_with(name).model(name)
+    return next(models[name] for models in map(models_of, labs.LAB_NAMES) if name in models)
 
 
 def paradigm_of(lab_name: str) -> Paradigm:
@@ -125,7 +129,7 @@ def fields_for(model: Model, focus: str | None) -> tuple[Field, ...]:
     low, high = focused.start
     step = float(f"{nice_ceiling((high - low or 1) / 4):.3g}")
     lab_titles = {name: labs.get_lab(name).title for name in labs.LAB_NAMES}
-    titles = {name: model_named(name).title for name in labs.get_lab(model.lab).models}
+    titles = {name: each.title for name, each in models_of(model.lab).items()}
     others = {n: title for n, title in titles.items() if paradigm.comparable(model, model_named(n))}
     rivals = tuple(name for name in others if name in (model.name, *paradigm.usual_rivals))
     return (

@@ -22,6 +22,7 @@ from cogscope.pages.planner.fields import (
     QUESTION,
     fields_for,
     model_named,
+    models_of,
     paradigm_of,
     range_field,
 )
@@ -64,7 +65,7 @@ class Planner(Page):
         """Without a `lab`, the model's name picks it."""
         model = link.get("model", "")
         names = [link["lab"]] if link.get("lab") in labs.LAB_NAMES else labs.LAB_NAMES
-        if not any(model in labs.get_lab(name).models for name in names):
+        if not any(model in models_of(name) for name in names):
             model = _first_model(names[0])
         self._declare(model, link.get("focus"), {})
         super().open(link)
