@@ -115,3 +115,9 @@ def test_a_comparison_estimates_the_rate_unless_it_is_given():
     for settings, count in (({}, 4), ({"rate": 2}, 2)):
         results = cogscope.fit(trials, "tcc,mixture2p", settings=settings, intervals=False)
         assert results.table("comparison")["n_parameters"][0] == count
+
+
+def test_a_factor_is_tested_at_a_single_set_size():
+    trials = study(2, 600)
+    results = cogscope.fit(trials.select(trials.set_sizes == 4), "mixture2p", test="cue")
+    assert list(results.table("likelihood-ratios")["df"]) == [2] * 4

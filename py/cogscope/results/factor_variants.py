@@ -31,7 +31,8 @@ def factor_test(
     by = base.model.default_by(data) if by is None else by
     _check(factor, data, PARTICIPANT in by)
     variable = _variable(factor, data, always=False)
-    default = [_variable(name, data, always=True) for name in by if name != PARTICIPANT]
+    varying = [name for name in by if name != PARTICIPANT and ranks(data.columns[name]).any()]
+    default = [_variable(name, data, always=True) for name in varying]
     plain = cell_means("", ())._replace(terms=(tuple(default),))
     names = specification.estimated
     same = {
