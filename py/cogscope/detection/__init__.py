@@ -8,6 +8,9 @@ _MODULES = {
     "MODEL_NAMES": "models",
     "get_model": "models",
     "Counts": "trials",
+    "read_trials": "analysis",
+    "fit": "analysis",
+    "example": "examples",
 }
 __all__ = list(_MODULES)
 

@@ -29,6 +29,7 @@ class Counts(NamedTuple):
     weights: Array
     m: Array | None = None  # the number of alternatives, for choices and ranks
     groups: Mapping[str, Array] = _NO_GROUPS  # participant, condition, any other column
+    parting: tuple[str, ...] = ()  # further groups that make a cell by default
 
     @classmethod
     def from_tables(
@@ -65,6 +66,7 @@ class Counts(NamedTuple):
         stimuli: ArrayLike = 1,
         m: ArrayLike | None = None,
         groups: Mapping[str, Array] = _NO_GROUPS,
+        weights: Array | None = None,
     ) -> "Counts":
         """Trials that agree in the groups, in m and in the stimulus make one table."""
         given = np.asarray(responses, int)
@@ -73,7 +75,7 @@ class Counts(NamedTuple):
         each = cls(kind, shown, given, np.ones(given.size), sizes, groups)
         codes = cell_codes(each, list(each.columns)) * 2 + shown
         _, firsts, tables = np.unique(codes, return_index=True, return_inverse=True)
-        counts = np.bincount(tables * categories + given, minlength=firsts.size * categories)
+        counts = np.bincount(tables * categories + given, weights, firsts.size * categories)
         own = each.select(firsts)
         return cls.from_tables(kind, counts.reshape(-1, categories), own.stimuli, own.m, own.groups)
 
@@ -92,7 +94,7 @@ class Counts(NamedTuple):
 
     @property
     def factors(self) -> list[str]:
-        return [name for name in ("participant", "condition") if name in self.groups]
+        return [name for name in ("participant", "condition", *self.parting) if name in self.groups]
 
     def select(self, rows: Array | slice) -> "Counts":
         """Keep tables whole, if the result is for a model."""

@@ -13,6 +13,7 @@ from cogscope.tables.files import Files, Text
 from cogscope.tables.omissions import Omission
 from cogscope.tables.options import TABLE_LABELS, TableOptions
 from cogscope.tables.questions import Question
+from cogscope.tables.sheet import Sheet
 from cogscope.tables.table import Table
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Control(NamedTuple):
     help: str = ""
     choices: Mapping[str, str] = MappingProxyType({})  # each value, and what it means
     placeholder: str = ""  # stands for a text in the command's help
+    rare: bool = False  # a page folds it away
 
 
 class Example(Protocol):
@@ -84,6 +86,7 @@ class Analysis:
     examples: ClassVar[Mapping[str, Example]] = {}
     tables: ClassVar[Mapping[str, NamedTable]] = {}
     trials_about: ClassVar[str] = "Every trial, as it was fitted"
+    measures_about: ClassVar[str] = ""  # follows a table that has the `measures`
     advice: ClassVar[str] = ""  # follows the reason why a model cannot use a file
     r_taken: ClassVar[str] = ""  # matches the names that `r_trials` and bmm use for themselves
     # A factor of whole numbers that bmm wants as a formula's first term, with no intercept.
@@ -99,9 +102,21 @@ class Analysis:
         """The table `cleaned-trials` without its grouping columns, in the layout that bmm reads."""
         raise NotImplementedError
 
+    def trial_rows(self, trials: Any) -> Array | slice:
+        """The rows of the data that begin a row of that table."""
+        return slice(None)
+
     def simulating(self, example: str) -> Job[Text]:
         """One of `examples`, as a file whose name begins with `SIMULATED`."""
         raise NotImplementedError
+
+    def recognises(self, sheet: Sheet) -> bool:
+        """Whether it looks like this lab's data. The page offers the lab for such a file."""
+        return False
+
+    def measures(self, trials: Any, cells: Sequence[Array]) -> dict[str, Array]:
+        """Numbers that need no model, for each set of rows. They stand beside the estimates."""
+        return {}
 
     # The methods paragraph.
 

@@ -37,12 +37,14 @@ def estimates_table(study: Study) -> Job[Table]:
     cells = [(model, cell) for model, fits in study.fits.items() for cell in fits.cells]
     factors = [name for name in study.columns if any(name in cell.key for _, cell in cells)]
     rows = []
-    for model, cell in cells:
+    measures = study.analysis.measures(study.trials, [cell.rows for _, cell in cells])
+    for place, (model, cell) in enumerate(cells):
         results: dict[str, Any] = {"n": cell.n}
         for name in names:
             results[name] = estimate(cell, name)
             if study.plan.intervals:
                 results[f"{name}_low"], results[f"{name}_high"] = cell.intervals.get(name, _NONE)
+        results |= {name: float(values[place]) for name, values in measures.items()}
         results |= {name: getattr(cell, name) if usable(cell) else None for name in _QUALITY}
         results["flags"] = "; ".join(cell.all_flags) if usable(cell) else "not fitted"
         first = {"model": model} if len(study.plan.variants) > 1 or study.factor_tests else {}

@@ -41,7 +41,8 @@ def _fit(study: Study) -> Job[Table]:
 
 def _trials(study: Study) -> Job[Table]:
     own = yield from study.analysis.trial_columns(study)
-    return Table(beside({name: study.trials.columns[name] for name in study.columns}, own))
+    columns, rows = study.trials.columns, study.analysis.trial_rows(study.trials)
+    return Table(beside({name: columns[name][rows] for name in study.columns}, own))
 
 
 _TABLES = {

@@ -35,8 +35,11 @@ class RDesign:
         self, data: Data, factors: Sequence[str], taken: str = "", leading: str = ""
     ) -> None:
         self._data, self._leading = data, leading
-        self._taken, self._used = re.compile(f"{_RESERVED}|{taken}"), set(data.factors)
-        self.names = {n: n if n in data.factors else self._new_name(n) for n in factors}
+        self._taken = re.compile(f"{_RESERVED}|{taken}")
+        # A lab's factors may be users' columns too.
+        own = [n for n in data.factors if n == legal_name(n) and not self._taken.fullmatch(n)]
+        self._used = set(own)
+        self.names = {n: n if n in own else self._new_name(n) for n in factors}
         # Further columns, made as formulas call for them. Each is under what it is made from.
         self.numbers: dict[str, str] = {}
         self.copies: dict[str, str] = {}

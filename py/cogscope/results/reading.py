@@ -1,4 +1,4 @@
-"""The account of a reading that serves any lab whose files raise no questions of their own."""
+"""The account of a reading that serves any lab."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -15,8 +15,9 @@ from cogscope.tables.selection import Selection
 class PlainReading(NamedTuple):
     trials: Any
     selection: Selection[Any]
-    labels: Mapping[str, str]  # of the roles
+    labels: Mapping[str, str]  # of the roles to tell of
     question: Question | None = None
+    coding: str = ""  # what the cells were taken to mean
 
     @property
     def parts(self) -> list[Sifted[Any]]:
@@ -37,7 +38,8 @@ class PlainReading(NamedTuple):
     def roles(self) -> str:
         columns = self.parts[0].columns._asdict()
         texts = {r: ", ".join(own) if isinstance(own, tuple) else own for r, own in columns.items()}
-        return " ".join(f"{self.labels[r]}: {text or 'no column'}." for r, text in texts.items())
+        said = [f"{self.labels[r]}: {texts[r] or 'no column'}." for r in texts if r in self.labels]
+        return " ".join([*said, self.coding]).strip()
 
     @property
     def notes(self) -> list[str]:

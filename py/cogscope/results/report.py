@@ -10,6 +10,7 @@ from cogscope.figures.wording import listed
 from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.results.analysis import Analysis
 from cogscope.results.charts import tables
 from cogscope.results.charts.cells import cell_figures
 from cogscope.results.charts.models import comparison_figure, parameter_figures
@@ -41,7 +42,8 @@ def writing_report(study: Study, cells: Mapping[str, Panels] | None = None) -> J
         _goodness(study),
         _comparison(study),
     ]
-    sections += (_model(fits) for n, fits in study.fits.items() if n not in study.only_compared)
+    shown = (fits for label, fits in study.fits.items() if label not in study.only_compared)
+    sections += (_model(fits, study.analysis) for fits in shown)
     for done, section in enumerate(sections):
         span = done / len(sections), (done + 1) / len(sections)
         body.append((yield from stage(section, *span, "Writing the report")))
@@ -131,7 +133,7 @@ def _comparison(study: Study) -> Job[Child]:
     return parts
 
 
-def _model(fits: Fits) -> Job[Child]:
+def _model(fits: Fits, analysis: Analysis) -> Job[Child]:
     figures = yield from parameter_figures(fits)
     meanings = (
         h("li", h("b", p.name), f" ({p.label})" if p.label else None, f": {p.meaning}")
@@ -144,7 +146,11 @@ def _model(fits: Fits) -> Job[Child]:
         parts.append(h("h3", "Estimates"))
     cells = fits.cells
     parts.append(
-        (yield from in_parts(len(cells), lambda rows: tables.estimates(fits, cells[rows])))
+        (
+            yield from in_parts(
+                len(cells), lambda rows: tables.estimates(fits, cells[rows], analysis)
+            )
+        )
     )
     if isinstance(fits, FormulaFits):
         people = fits.people

@@ -108,6 +108,15 @@ def fit_in(
     return Results(study)
 
 
+def read_in(lab: Lab, data: Any, **options: Any) -> Any:
+    """The lab's trials, with a warning for any rows or files that were left out."""
+    plan = Plan(lab, [])
+    study = finish(opening(data, plan, plan.analysis.options.of(options)))
+    for note in study.reading.notes if study.reading else ():
+        warnings.warn(note, stacklevel=3)
+    return study.trials
+
+
 def opening(data: Any, plan: Plan, options: TableOptions) -> Job[Study]:
     """For callers who cannot ask: a question about the files is raised."""
     if isinstance(data, plan.analysis.data):

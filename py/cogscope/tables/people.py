@@ -28,6 +28,8 @@ def ask_about_people(source: Sifted[Columns], options: TableOptions) -> Job[None
     sheet = source.sheet
     if source.columns.participant or options.participant == NO_COLUMN:
         return
+    if not source.columns.responses:  # a table of counts
+        return
     rows, split = source.answered(), {lookup(sheet, name) for name in options.groups}
     candidates = {}
     for column in unused_columns(sheet, source.columns):

@@ -30,7 +30,8 @@ def dropping_repeats(
     problems: list[Problem],
     notes: list[str],
 ) -> Job[None]:
-    if options.repeats == "keep":
+    sources = [source for source in sources if source.columns.responses]  # counts may be equal
+    if options.repeats == "keep" or not sources:
         return
     # The longest file is the original, since a copy may be an earlier download or an excerpt.
     sources = sorted(sources, key=lambda source: -len(source.sheet))
@@ -39,13 +40,13 @@ def dropping_repeats(
         rows.append(source.answered())
         pieces.append(_keys(source, rows[-1], options))
         yield _STEP
-    responses, keys, cells, numbers, runs = map(np.concatenate, zip(*pieces, strict=True))
+    responses, keys, asked, cells, numbers, runs = map(np.concatenate, zip(*pieces, strict=True))
     files = np.repeat(np.arange(len(sources)), [len(own) for own in rows])
     places = np.concatenate(rows)
     if not len(keys):
         return
     varied = len(different(responses[:: 1 + len(keys) // 5000])) >= _MANY_VALUES
-    origins = yield from _origins(keys, _mixed(cells, files), numbers, files, varied)
+    origins = yield from _origins(keys, asked, _mixed(cells, files), numbers, files, varied)
     certain = np.full(len(keys), varied or options.repeats == "drop")
     if runs.any():
         first = _firsts(_mixed(runs, keys, numbers))
@@ -87,7 +88,7 @@ def _person(source: Sifted[Columns], row: int) -> str:
 
 
 def _keys(source: Sifted[Columns], rows: Array, options: TableOptions) -> list[Array]:
-    """For each row its response, key, cell, trial number (or 0) and run of our tasks (or 0)."""
+    """For each row its response, key, stimuli, cell, trial number and run of our tasks, or 0."""
     sheet, columns = source.sheet, source.columns
     # Rounded, because a spreadsheet saves fewer digits than it was given.
     values = [_whole(source.values(c)[rows]) for c in (*columns.responses, *columns.stimuli)]
@@ -99,10 +100,13 @@ def _keys(source: Sifted[Columns], rows: Array, options: TableOptions) -> list[A
     if from_our_task(sheet):
         levels, codes = sheet.labels("run_id")
         runs = np.array([hash(level) for level in levels], np.int64)[codes[rows]]
-    return [values[0], _mixed(*values), _mixed(cells, runs), numbers, runs]
+    asked = _mixed(np.zeros(len(rows)), *values[len(columns.responses) :])
+    return [values[0], _mixed(*values), asked, _mixed(cells, runs), numbers, runs]
 
 
-def _origins(keys: Array, cells: Array, numbers: Array, files: Array, varied: bool) -> Job[Array]:
+def _origins(
+    keys: Array, asked: Array, cells: Array, numbers: Array, files: Array, varied: bool
+) -> Job[Array]:
     """For each row, the earlier one that it repeats, or else its own place."""
     own = np.arange(len(keys))
     within = _mixed(keys, cells)
@@ -110,6 +114,10 @@ def _origins(keys: Array, cells: Array, numbers: Array, files: Array, varied: bo
     yield _STEP
     _, groups, sizes = np.unique(cells, return_inverse=True, return_counts=True)
     bits = np.log2(sizes[groups] / counts[kinds])
+    if not varied:
+        # A fixed order of stimuli recurs by design, and so do the right answers to it.
+        _, alike, totals = np.unique(_mixed(asked, cells), return_inverse=True, return_counts=True)
+        bits = np.log2(totals[alike] / counts[kinds])
     width = 8 if varied else 32
     origins = own
     yield _STEP

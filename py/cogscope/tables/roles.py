@@ -38,7 +38,7 @@ class Columns(Protocol):
 
     @property
     def responses(self) -> Sequence[str]:
-        """The columns that hold what the participant did."""
+        """The columns that hold what the participant did. A table of counts has none."""
 
     @property
     def stimuli(self) -> Sequence[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, cast
 
-from cogscope.errors import Message, Option
+from cogscope.errors import InputError, Message, Option
 from cogscope.figures import Figure
 from cogscope.figures.html import Child, h
 from cogscope.figures.wording import listed
@@ -18,6 +18,7 @@ from cogscope.memory.charts.summaries import summary_figures
 from cogscope.memory.charts.worked import telling_trials, wheel
 from cogscope.memory.models import Model
 from cogscope.memory.models.resolution import is_binned
+from cogscope.memory.reading.columns import find_columns
 from cogscope.memory.reading.options import CODINGS, DIRECTIONS, LABELS, ROLES, UNITS, ReadOptions
 from cogscope.memory.reading.reader import Reading, reading
 from cogscope.memory.trials import Trials
@@ -28,9 +29,11 @@ from cogscope.results.goodness import Binning
 from cogscope.results.report import in_parts, pictures
 from cogscope.results.study import Study, usable
 from cogscope.tables.files import Files, Text
+from cogscope.tables.sheet import Sheet
 from cogscope.tables.table import Table
 
 _SEVERAL = ("non_targets", "distances")
+_MOST_CHOICES = 12  # different responses; angles have more
 
 
 def _control(name: str, kind: str, about: str, **more: Any) -> Control:
@@ -130,6 +133,14 @@ class WheelAnalysis(Analysis):
 
     def simulating(self, example: str) -> Job[Text]:
         return examples.simulating(example)
+
+    def recognises(self, sheet: Sheet) -> bool:
+        try:
+            columns = find_columns(sheet, ReadOptions())
+        except InputError:
+            return False
+        angles = columns.error or (columns.target and columns.response)
+        return bool(angles and sheet.variety(angles)[0] > _MOST_CHOICES)
 
     def design_phrase(self, trials: Trials) -> str:
         if trials.set_sizes is None:

@@ -41,7 +41,7 @@ class LabPanes:
         yield Progress(1)
         figures = page.analysis.reading_figures(reading)
         slots: View = {f"reading-{place}": figure for place, figure in enumerate(figures)}
-        return h("div.fit-pair", map(slot, slots)), slots
+        return [h("p", reading.roles), h("div.fit-pair", map(slot, slots))], slots
 
     def control_notes(self, reading: Any) -> Mapping[str, Child]:
         """To stand under the controls for reading, in place of their `help`. There may be none."""

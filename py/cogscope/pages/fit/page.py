@@ -19,7 +19,7 @@ from cogscope.pages.fit.reading_pane import CANCELLED, STOP, reading_pane
 from cogscope.pages.fit.result_panes import unfitted
 from cogscope.pages.fit.state import FitState
 from cogscope.pages.fit.tabs import FOLLOWING_A_FIT, tabs_of
-from cogscope.pages.fit.updating import loading, loading_example, saving, updating
+from cogscope.pages.fit.updating import loading, loading_example, opening, saving, updating
 from cogscope.pages.fit.variants import Variants
 from cogscope.pages.fit.welcome import welcome
 from cogscope.pages.fit.workspace import workspace
@@ -205,8 +205,12 @@ class FitPage(Page):
         return super().handle(event)
 
     def on_lab(self, event: Event) -> None:
+        files, given = self.fit.files, self.fit.names
         self.cancel()
         self._use_lab(event.value)
+        if files:
+            self._refocus = True
+            opening(self, files, given)
 
     def on_files(self, event: Event) -> None:
         self.jobs.put("load", loading(self, event.files, [name for name, _ in event.files]))

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from cogscope import labs
 from cogscope.figures.html import Child, Html, h, join
 from cogscope.numerics.jobs import Job
 from cogscope.pages.fit.answers import answered_list, offer_box, offers, question_box
@@ -53,9 +54,18 @@ def _laid_out(page: "FitPage", stop: Html, found: Html) -> View:
     answers = answered_list(page.fit.answered, page.state)
     return {
         "pane": join(slot("reading"), slot("reading-options")),
-        "reading": join(answers, None if page.fit.changed else stop, found),
+        "reading": join(_other_lab(page), answers, None if page.fit.changed else stop, found),
         "reading-options": _controls(page, stop),
     }
+
+
+def _other_lab(page: "FitPage") -> Child:
+    if not (name := page.fit.other_lab):
+        return None
+    title = labs.get_lab(name).title
+    switch = button(f"Switch to {title}", "lab", name, "primary")
+    text = f"These data look like those of another lab: {title}."
+    return h("div.fit-offer", h("p", text), h("div.fit-bar", switch))
 
 
 def _left_out(page: "FitPage", reading: Any) -> Html:
@@ -68,22 +78,25 @@ def _left_out(page: "FitPage", reading: Any) -> Html:
 
 
 def _controls(page: "FitPage", stop: Html) -> Html:
-    notes, controls = page.panes.control_notes(page.fit.reading), []
+    notes, usual, rare = page.panes.control_notes(page.fit.reading), list[Child](), list[Child]()
     for name, own in page.form.controls.items():
         if own.kind == "column":
             page.declared[name] = _column_choice(page, own)
+        controls = rare if own.rare else usual
         controls += [
             control(page, name, note=notes[name] if name in notes else _note(page, own)),
             h("div.fit-after", stop if name == page.fit.changed else None),
         ]
-    return join(h("h3", "Columns, coding and filters"), h("div.fit-options", controls))
+    more = h("details", h("summary", "Other layouts and labels"), h("div.fit-options", rare))
+    title = h("h3", "Columns, coding and filters")
+    return join(title, h("div.fit-options", usual), more if rare else None)
 
 
 def _note(page: "FitPage", own: Control) -> Child:
     if own.kind == "columns":
         names = _found(page, own.name) or ()
         using = f"Using {' to '.join(dict.fromkeys(names[:1] + names[-1:]))}. " if names else ""
-        return f"{using}Names with commas, a pattern such as lure*, or none."
+        return f"{using}Names with commas, a pattern with * for any text, or none."
     return own.help and f"{own.help[0].upper()}{own.help[1:]}."
 
 

@@ -59,7 +59,7 @@ def estimates_pane(page: "FitPage", study: Study) -> Job[View]:
         bar(model_chooser, person_chooser),
         panels,
         h("p.note", "Faint lines are participants. ", MEANS) if everyone[1:] else None,
-        tables.estimates(fits, cells[part]),
+        tables.estimates(fits, cells[part], page.analysis),
         pager,
         listed_notes(fit_notes(fits)),
     )

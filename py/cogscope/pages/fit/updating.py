@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from cogscope import labs
 from cogscope.errors import InputError
 from cogscope.modelling.predictors import predicting
 from cogscope.modelling.specification import Specification, specify
@@ -23,6 +24,8 @@ from cogscope.tables.zipping import zipping
 if TYPE_CHECKING:
     from cogscope.pages.fit.page import FitPage
 
+_SHEETS_TO_JUDGE = 5
+
 
 def loading(page: "FitPage", sources: Sequence[Source], names: list[str]) -> Job[None]:
     files, held = (yield from stage(read_files(sources), 0, 0.5)), page.fit.files
@@ -34,12 +37,24 @@ def loading(page: "FitPage", sources: Sequence[Source], names: list[str]) -> Job
         raise InputError(" ".join(problem.message for problem in files.problems[:3]))
     else:
         page.forget_data()
+    opening(page, files, names)
+
+
+def opening(page: "FitPage", files: Files, names: list[str]) -> None:
+    page.fit.other_lab = _other_lab(page, files)
     # These describe themselves, so there is nothing to check before a fit.
-    ours = all(map(from_our_task, files.sheets))
+    ours = all(map(from_our_task, files.sheets)) and not page.fit.other_lab
     view = next(iter(page.panes.tabs), "estimates") if ours else "reading"
     page.state |= {"example": "", "view": view}
     page.notice = ""
     _take(page, files, names, ours)
+
+
+def _other_lab(page: "FitPage", files: Files) -> str:
+    for lab in map(labs.get_lab, dict.fromkeys([page.lab.name, *labs.LAB_NAMES])):
+        if any(map(lab.load(lab.analysis).recognises, files.sheets[:_SHEETS_TO_JUDGE])):
+            return "" if lab.name == page.lab.name else lab.name
+    return ""
 
 
 def loading_example(page: "FitPage") -> Job[None]:

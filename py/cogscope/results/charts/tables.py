@@ -9,6 +9,7 @@ from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.inference.person import Coefficient, PersonFit
+from cogscope.results.analysis import Analysis
 from cogscope.results.comparison import Comparison
 from cogscope.results.estimates import estimate, quantities
 from cogscope.results.naming import spoken
@@ -33,22 +34,25 @@ def rounded(value: float, probability: bool = False) -> str:
     return number(value, max(0, 2 - math.floor(math.log10(abs(value)))))
 
 
-def estimates(fits: Fits, cells: Sequence[CellFit]) -> Html:
+def estimates(fits: Fits, cells: Sequence[CellFit], analysis: Analysis) -> Html:
+    measures = analysis.measures(fits.trials, [cell.rows for cell in cells])
     names, keys = quantities(fits), list(fits.cells[0].key)
-    header = [*map(spoken, keys or ["trials"]), "n", *names, "log-likelihood"]
+    header = [*map(spoken, keys or ["trials"]), "n", *names, *measures, "log-likelihood"]
     rows = [
         [
             *(cell.key.values() or ["all"]),
             f"{cell.n:,}",
             *(_estimate(cell, name, fits.model.is_probability(name)) for name in names),
+            *(number(values[place]) for values in measures.values()),
             _quality(cell) if usable(cell) else "not fitted" if cell.done else "…",
         ]
-        for cell in cells
+        for place, cell in enumerate(cells)
     ]
     flags = "; ".join(flag for cell in cells for flag in cell.all_flags)
     key = [f"{flag.capitalize()}: {meaning}." for flag, meaning in FLAGS.items() if flag in flags]
     if any(cell.intervals for cell in cells):
         key.insert(0, "In brackets: the 95% profile-likelihood interval.")
+    key += [analysis.measures_about] * bool(measures)
     caption = f"Estimates of {fits.label}"
     return join(table(caption, header, rows), h("p.note", " ".join(key)) if key else None)
 

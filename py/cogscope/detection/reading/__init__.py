@@ -1,0 +1,1 @@
+"""Detection data from files: their columns, what their labels mean, and their counts."""

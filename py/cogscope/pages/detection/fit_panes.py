@@ -1,0 +1,59 @@
+"""What fit.html adds for signal detection: everyone's ROC, before any model."""
+
+from typing import Any
+
+from cogscope.detection.charts import data_figures
+from cogscope.detection.measures import ABOUT, measures
+from cogscope.detection.reading.reader import COLLAPSED
+from cogscope.figures.html import h, join
+from cogscope.figures.tabular import number, table
+from cogscope.modelling.cells import PARTICIPANT, split, trial_count
+from cogscope.numerics.jobs import Job, Progress
+from cogscope.pages.fit.lab_panes import LabPanes, Tab
+from cogscope.pages.fit.page import FitPage
+from cogscope.pages.fit.pickers import bar, part_of, pick_person
+from cogscope.pages.kit.controls import button
+from cogscope.pages.kit.page import View
+from cogscope.pages.kit.parts import slot
+from cogscope.results.naming import spoken
+from cogscope.results.study import Study
+
+
+def observed_pane(page: FitPage, study: Study) -> Job[View]:
+    counts, cells = study.trials, split(study.trials, study.factors)
+    person, chooser = pick_person(page, list(dict.fromkeys(k.get(PARTICIPANT) for k, _ in cells)))
+    yield Progress(0.5)
+    figures = data_figures(counts, person)
+    cells = [(key, rows) for key, rows in cells if person in (None, key.get(PARTICIPANT))]
+    part, pager = part_of(page, "observed", cells)
+    found = measures(counts, [rows for _, rows in cells[part]])
+    header = [*map(spoken, study.factors or ["trials"]), "n", *map(spoken, found)]
+    lines = [
+        [*(key.values() or ["all"]), f"{trial_count(counts, rows):,}", *map(number, values)]
+        for (key, rows), *values in zip(cells[part], *found.values(), strict=True)
+    ]
+    reading: Any = study.reading
+    trouble = reading.selection.problems or reading.selection.remarks
+    why = button("See the notes on the reading", "tab", "reading", "quiet") if trouble else None
+    pane = join(
+        h("p.fit-lead", "The responses, before any model. ", next(iter(figures.values())).summary),
+        bar(chooser, why),
+        h("div.fit-pair", map(slot, figures)),
+        table("Straight from the counts", header, lines),
+        pager,
+        h("p.note", ABOUT),
+    )
+    return {"pane": pane, **figures}
+
+
+class DetectionPanes(LabPanes):
+    tabs = {"observed": Tab("Observed", observed_pane, needs_fit=False)}
+    curves_lead = "A model that fits puts its rings around the data."
+
+    def is_whole(self, reading: Any) -> bool:
+        return COLLAPSED not in reading.coding
+
+    serves_any_model = is_whole
+
+
+PANES = DetectionPanes()
