@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from cogscope.inference import guessing
 from cogscope.inference.scoring import log_likelihood
 from cogscope.memory import MODEL_NAMES, get_model
+from cogscope.memory.models import base
 from cogscope.memory.predictions import source_probabilities
 from tests.memory.fitting.simulated import TYPICAL, fitted, people
 
@@ -57,7 +57,7 @@ def test_every_thirty_guessers_guess_more_than_85_times_in_100(name, n):
 def test_a_guesser_keeps_the_maximised_likelihood_and_an_interval_around_the_estimate(monkeypatch):
     trials = guessers("mixture2p", 20, 100)
     with monkeypatch.context() as patch:
-        patch.setattr(guessing, "_WIDE", math.inf)
+        patch.setattr(base, "_WIDE", math.inf)
         maxima = [cell.complete for cell in fitted("mixture2p", trials)]
     cells = fitted("mixture2p", trials, intervals=True)
     assert any(c.values["p_mem"] == 0 and c.log_likelihood > 100 * UNIFORM + 0.2 for c in cells)

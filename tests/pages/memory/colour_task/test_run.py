@@ -109,7 +109,7 @@ def test_a_class_needs_no_settings_on_the_fitting_page():
     page.finish_work()
     figures = [f for f in page.view.values() if not isinstance(f, str) and f.x.label == "Set size"]
     names = {getattr(mark, "name", "") for mark in figures[0].marks}
-    assert {"Participant s2", "Mean, 95% interval"} <= names
+    assert {"Participant s2", "Mean, within-person 95% interval"} <= names
 
 
 @pytest.mark.parametrize("phase", ["fixation", "items", "delay", "cue"])
