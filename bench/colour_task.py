@@ -20,7 +20,7 @@ while not page.run_state.complete:
     items = draw_items(page.run_state.design, page.run_state.set_size, random)
     luck, *noise = random.random(5).tolist()
     response = items.values[-(luck < 0.15)] + round((360 if luck > 0.8 else 20) * (sum(noise) - 2))
-    page._keep(Answer(items, 1 + response % 360, 500, 1000, 16.7, 2000, 0, "mouse").record())
+    page.keep(Answer(items, 1 + response % 360, 500, 1000, 16.7, 2000, 0, "mouse").record())
 """
 
 

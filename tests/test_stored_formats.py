@@ -9,6 +9,7 @@ import pytest
 
 from cogscope.memory import read_trials
 from cogscope.memory.task import results as colour_results
+from cogscope.pages.detection import recognition_task
 from cogscope.pages.kit.host import Host
 from cogscope.pages.memory.colour_task import settings as colour_links
 from cogscope.pages.runs import saving
@@ -27,6 +28,9 @@ FORMATS = {
     "colour-task-v{}-*.csv": colour_results.FORMAT_VERSION,
     "colour-task-v{}-links.txt": colour_links.SETTINGS.version,
     "colour-task-v{}-saved.json": saving.VERSION,
+    "recognition-task-v{}-*.csv": recognition_task.PAGE.format_version,
+    "recognition-task-v{}-links.txt": recognition_task.PAGE.settings.version,
+    "recognition-task-v{}-saved.json": saving.VERSION,
 }
 LINKS = [link for file in sorted(STORED.glob("*-links.txt")) for link in file.read_text().split()]
 
@@ -72,7 +76,7 @@ def test_a_stored_colour_file_gives_its_trials(name):
     assert len(read_trials(STORED / name).errors) == len(list(rows))
 
 
-@pytest.mark.parametrize("name", stored("plinko-*-saved.json") + stored("colour-*-saved.json"))
+@pytest.mark.parametrize("name", stored("plinko-*-saved.json") + stored("*-task-*-saved.json"))
 def test_a_stored_run_still_gives_a_file(name):
     host, task = Host(), name.rpartition("-v")[0]
     for key, text in json.loads((STORED / name).read_text("utf-8")).items():

@@ -58,6 +58,11 @@ def answer(tab):
     at_rest(tab)
 
 
+def recognise(tab):
+    at_rest(tab)
+    tab.locator("#answer-2").press("Enter")
+
+
 def _choose(tab):
     tab.locator("[name=prediction]").first.press("Space")
 
@@ -125,6 +130,18 @@ TOURS = {page: [] for page in PAGES} | {
         answer,
         act("go"),
         [act("go"), at_rest, *[answer] * 10],
+    ],
+    "recognition-task.html#words=2&buffers=0&practice=1&exposure=50&gap=100": [
+        ".task-settings summary",
+        _BEGIN,
+        [act("go"), at_rest],
+        [act("go"), recognise],
+        [act("go"), act("go"), at_rest],
+        [act("go"), *[recognise] * 4],
+    ],
+    "recognition-task.html#test=forced_choice&m=4&words=2&buffers=0&practice=0&exposure=50": [
+        [_BEGIN, act("go"), at_rest, act("go"), at_rest],
+        [recognise] * 2,
     ],
     "lessons.html#lesson=precision-or-guessing": [
         act("lesson_go", 4),

@@ -8,7 +8,7 @@ from tests.browser.tab import ready, type_over
 from tests.outputs import rows_of
 
 PLINKO = "plinko.html#experiment=2-classroom"
-each_task = pytest.mark.parametrize("link", [PLINKO, "colour-task.html"])
+each_task = pytest.mark.parametrize("link", [PLINKO, "colour-task.html", "recognition-task.html"])
 HAND = 600  # ms to read a new screen and reach for a button
 
 

@@ -19,6 +19,7 @@ from cogscope.plinko.report import export
 from tests.browser.states import BUSY, TOURS
 from tests.driver import Driver
 from tests.memory.reading.studies import saved, scaled, study
+from tests.pages.detection.recognition_task.player import Player as Recogniser
 from tests.pages.lessons.student import Student, built_in
 from tests.pages.memory.colour_task.player import Player as Observer
 from tests.pages.plinko.player import Player
@@ -109,6 +110,11 @@ def test_every_figure_after_a_task():
         assert assert_all_readable(driver) > 1
     slots = series(player.view["replay"], "You").Length
     assert slots.str.contains(" to ").all() and slots.is_unique
+
+
+@pytest.mark.parametrize("link", ["bias=payoffs", "test=forced_choice"])
+def test_the_figure_after_the_recognition_task(link):
+    assert assert_all_readable(Recogniser(f"words=6&exposure=50&{link}").play()) == 1
 
 
 def test_every_figure_of_both_reports(monkeypatch):

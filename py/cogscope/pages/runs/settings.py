@@ -42,7 +42,7 @@ class Settings(Generic[D]):
 
     def text(self, design: D) -> str:
         """Every setting, as it stands in a link."""
-        fields = {f.name: f.format(getattr(design, f.name)) for f in self._design_fields}
+        fields = {f.name: str(f.format(getattr(design, f.name))) for f in self._design_fields}
         return write_fragment({"v": self.version, **fields})
 
     def read(self, text: str) -> D:

@@ -1,0 +1,1 @@
+"""The recognition experiment: its words, design, course and results."""
