@@ -12,12 +12,17 @@ PAGES = (
     f"variable-precision.html#{_BUSY}",
     f"sdm.html#{_BUSY}",
     f"tcc.html#{_BUSY}",
+    "sdt-yn.html#simulate=1&sdratio=1.25",
+    "sdt-rating.html#simulate=1&n_ratings=8&threshold_type=log_ratio",
+    "sdt-rating.html#simulate=1&version=metad&dist=logistic",
+    "sdt-mafc.html#simulate=1&m=8",
+    "sdt-ranking.html#simulate=1&m=8&dist=normal",
     "compare.html#set_size=8",
     "compare.html#set_size=8&model=imm_full",
 )
 _MOVES = 60
-_DRAG = """async ([slot, count]) => {
-    const handle = document.querySelector(`#slot-${slot} [data-handle="1"]`);
+_DRAG = """async ([slot, key, count]) => {
+    const handle = document.querySelector(`#slot-${slot} [data-handle="${key}"]`);
     const { left, top, width, height } = handle.closest(".plot").getBoundingClientRect();
     const point = (type, turn) => handle.dispatchEvent(new PointerEvent(type, {
         bubbles: true,
@@ -51,9 +56,10 @@ def gestures(tab):
     """Each slider and drag of the open page, as a function that times its redraws."""
     for name in tab.eval_on_selector_all("[type=range]", "all => all.map(s => s.dataset.name)"):
         yield name, lambda name=name: slide(tab, f"#slider-{name}", _MOVES)
-    for slot in ("wheel", "display"):
-        if tab.locator(f"#slot-{slot}").count():
-            yield f"drag on the {slot}", lambda slot=slot: tab.evaluate(_DRAG, [slot, _MOVES])
+    for slot in ("wheel", "display", "distribution", "roc", "accuracy"):
+        for handle in tab.locator(f"#slot-{slot} .handle").all()[-1:]:
+            drag = [slot, handle.get_attribute("data-handle"), _MOVES]
+            yield f"drag on the {slot}", lambda drag=drag: tab.evaluate(_DRAG, drag)
 
 
 def redraws(bench, path):

@@ -43,6 +43,10 @@ def waiting_for(selector):
     return lambda tab: tab.wait_for_selector(selector)
 
 
+def nudging(slot):
+    return lambda tab: tab.locator(f"#slot-{slot} .handle").last.press("ArrowRight")
+
+
 def draw_a_bar(tab):
     for _ in range(3):
         tab.get_by_label("Belief bars", exact=True).press("ArrowUp")
@@ -122,6 +126,15 @@ TOURS = {page: [] for page in PAGES} | {
     "plinko-class.html#simulate=3-classroom&people=16": [],
     **{f"planner.html#question={q}&repeats=20": [] for q in ("trials", "power", "models")},
     "lessons.html?embed#lesson=swaps&step=1": [],
+    "sdt-yn.html#sdratio=1.5&simulate=1": [
+        [nudging("roc"), act("optimise"), typing("miss", "3"), "#slot-roc summary"]
+    ],
+    "sdt-rating.html#version=dpsdt&Ro=0&threshold_type=softmax&n_ratings=8&simulate=1": [
+        nudging("distribution")
+    ],
+    "sdt-rating.html#version=metad&logmratio=-0.5": [],
+    "sdt-mafc.html#m=10&simulate=1": [[act("another"), nudging("accuracy")]],
+    "sdt-ranking.html#dist=normal&simulate=1": [],
     "imm.html#arrangement=square&simulate=1": [],
     "slots.html#version=averaging&feature=orientation": [".extra summary"],
     "colour-task.html#set_sizes=2&trials=10&practice=1&fixation=100&exposure=50&delay=50": [

@@ -1,6 +1,6 @@
 """The base of pages whose sliders are a model's parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fragment import read_fragment
 from cogscope.pages.kit.host import Host
-from cogscope.pages.kit.page import Page, View
+from cogscope.pages.kit.page import Page, Result, View
 
 
 class ModelPage(Page):
@@ -20,7 +20,7 @@ class ModelPage(Page):
         super().__init__(host)
         self._typing = False
         self._tapped: dict[str, str] = {}  # for each figure, the key of a handle
-        self._steadied: dict[str, float] = {}
+        self._steadied: dict[str, Any] = {}
 
     @property
     def model(self) -> Any:
@@ -57,8 +57,12 @@ class ModelPage(Page):
 
     def steady(self, name: str, wanted: float) -> float:
         """The end of an axis, which holds still until a drag is over."""
+        return self.at_rest(name, lambda: wanted)
+
+    def at_rest(self, name: str, make: Callable[[], Result]) -> Result:
+        """Content that takes too long to follow a drag, and so waits until that is over."""
         if self._typing or not self.dragging or name not in self._steadied:
-            self._steadied[name] = wanted
+            self._steadied[name] = make()
         return self._steadied[name]
 
     def moved_handle(self, event: Event) -> str | None:

@@ -22,6 +22,7 @@ from cogscope.pages.kit.parts import code_block, readouts, slot
 
 SIMULATE = Toggle("simulate", "Simulate an experiment")
 TRIALS = Parameter("trials", "Trials", 1000, (10, 100_000), (10, 100_000), True, whole=True)
+_ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowDown": (0, -1), "ArrowUp": (0, 1)}
 _R, _PYTHON = "In R, with bmm", "In Python, with Cogscope"
 _NOT_IN_BMM = h("p.note", "The R package bmm has no call for these settings.")
 
@@ -34,6 +35,7 @@ class Explorer(ModelPage):
     meanings: ClassVar[Mapping[str, str]] = {}  # shorter than the parameters' own
     task_fields: tuple[Field, ...] = ()  # what the experiment is like
     more_fields: tuple[Field, ...] = ()
+    aside: tuple[str, ...] = ()  # choices and parameters whose slots `setting` places
     panels: tuple[str, ...] = ()  # slots side by side, under the main figure
     below: tuple[str, ...] = ()  # slots further down, beside the code
     sourced: tuple[str, ...] = ()  # modules to show after the models' own
@@ -76,6 +78,24 @@ class Explorer(ModelPage):
         """The parameters' values that put a handle at this place."""
         return {key: x}
 
+    def pressed(self, key: str, right: int, up: int) -> Mapping[str, float] | None:
+        """The same after an arrow key, where that is not just a step of the handle's slider."""
+        return None
+
+    def model_fields(self) -> list[Field]:
+        """The choices and parameters of all versions, in the order of their controls."""
+        versions = [shared_model(name) for name in self.models.values()]
+        choices = {"version": tuple(self.models)} if len(versions) > 1 else {}
+        choices |= {name: options for m in versions for name, options in m.choices.items()}
+        own: dict[str, Field] = {name: self._choice(name, keys) for name, keys in choices.items()}
+        for parameter in (p for model in versions for p in model.parameters + model.fixed):
+            own.setdefault(parameter.name, parameter)
+        return list(own.values())
+
+    def offered(self) -> set[str]:
+        """Those of them that have a control at present."""
+        return {"version", *self.values, *self.model.choices}
+
     def __init_subclass__(cls) -> None:
         """A page that is built straight on this class gets its lab's figures, if there are any.
 
@@ -90,15 +110,12 @@ class Explorer(ModelPage):
                     raise
 
     def __init__(self, host: Host | None = None) -> None:
-        versions = [shared_model(name) for name in self.models.values()]
-        choices = {"version": tuple(self.models)} if len(versions) > 1 else {}
-        choices |= {name: options for m in versions for name, options in m.choices.items()}
-        own: dict[str, Field] = {name: self._choice(name, keys) for name, keys in choices.items()}
-        for parameter in (p for model in versions for p in model.parameters + model.fixed):
-            own.setdefault(parameter.name, parameter)
+        own = {field.name: field for field in self.model_fields()}
         self._own = tuple(own)
         self.fields = (*own.values(), *self.task_fields, *self.more_fields, SIMULATE, TRIALS, SEED)
         super().__init__(host)
+        self.grabbed = self.state  # as it was when the handle that is moving was taken hold of
+        self._holding = False
         self._captions = {name: self._caption(name) for name in own}
 
     # What the model says now. Prose and lessons take their numbers from these.
@@ -137,7 +154,7 @@ class Explorer(ModelPage):
     # Changes.
 
     def model_for(self, state: Mapping[str, Any]) -> Any:
-        name = self.models[state.get("version") or next(iter(self.models))]
+        name = self.models[state["version"] if len(self.models) > 1 else next(iter(self.models))]
         usual = shared_model(name)
         return shared_model(name, *(state[c] for c in usual.choices)) if usual.choices else usual
 
@@ -149,26 +166,39 @@ class Explorer(ModelPage):
     def on_resample(self, event: Event) -> None:
         self.set("seed", self.host.new_seed() % 1_000_000)
 
-    def handle_for(self, name: str, x: float, y: float, key: str = "") -> Handle:
+    def handle_for(self, name: str, x: float, y: float, key: str = "", label: str = "") -> Handle:
         """For a figure whose `action` is "drag". Arrow keys move the parameter `name`.
 
         The pointer moves whatever `dragged` says. A `key` tells it which handle this is.
         """
         parameter: Any = self.declared[name]
-        key = f"{name} {key or name}"
-        return Handle(x, y, key, self.label(name) or name, self.state[name], parameter.slider)
+        key, label = f"{name} {key or name}", label or self.label(name) or name
+        return Handle(x, y, key, label, self.state[name], parameter.slider)
 
     def on_drag(self, event: Event) -> None:
         name, _, key = (self.moved_handle(event) or "").partition(" ")
-        if name and event.key:
-            self.on_nudge(event._replace(name=name, value="slider"))
+        if not self._holding or event.key or event.phase == "down":
+            self.grabbed = dict(self.state)
+        self._holding = event.phase in ("down", "move")
+        if name and not event.key:
+            self._move(self.dragged(key, event.x, event.y))
+        elif name and (moved := self.pressed(key, *_ARROWS[event.key])) is not None:
+            self._move(moved)
         elif name:
-            moved = self.dragged(key, event.x, event.y)
-            moved = {name: self._on_slider(name, value) for name, value in moved.items()}
-            with suppress(InputError):  # the handle stops where the values would break a rule
-                self.check(self.state | moved)
-                self.state |= moved
-                self.refused = {n: why for n, why in self.refused.items() if n not in moved}
+            self.on_nudge(event._replace(name=name, value="slider"))
+
+    def _move(self, wanted: Mapping[str, float]) -> None:
+        # A value that the move leaves as it was keeps its digits, also beyond its slider.
+        moved = {
+            name: self.grabbed[name]
+            if abs(value - self.grabbed[name]) < 1e-9
+            else self._on_slider(name, value)
+            for name, value in wanted.items()
+        }
+        with suppress(InputError):  # the handle stops where the values would break a rule
+            self.check(self.state | moved)
+            self.state |= moved
+            self.refused = {n: why for n, why in self.refused.items() if n not in moved}
 
     def _on_slider(self, name: str, value: float) -> float:
         """The nearest value that its slider offers."""
@@ -180,7 +210,7 @@ class Explorer(ModelPage):
     # The view.
 
     def view(self) -> View:
-        model, values, conversions = self.model, self.values, self.conversions()
+        conversions, offered = self.conversions(), self.offered()
         view: View = {
             "main": self.kept("main", None, self._layout),
             "conversions": readouts(*conversions) if conversions else "",
@@ -188,11 +218,11 @@ class Explorer(ModelPage):
             "trials": self.control("trials"),
             "code": self.lazily("code", self._listings),
         }
-        for name in self._own:
-            if name in values:
+        for name in filter(offered.__contains__, self._own):
+            if isinstance(self.declared[name], Parameter):
                 view[name] = self.control(name, *self._captions[name])
                 view[f"{name}-example"] = self.example(name)
-            elif name == "version" or name in model.choices:
+            else:
                 view[name] = self.control(name)
         return view | self.task_views() | self.figures()
 
@@ -226,7 +256,7 @@ class Explorer(ModelPage):
         parameters = h(
             "section.panel.stack.parameters",
             panel_head("Parameters"),
-            map(slot, (*self._own, "conversions")),
+            (slot(name) for name in (*self._own, "conversions") if name not in self.aside),
             self.actions(),
         )
         simulation = h(

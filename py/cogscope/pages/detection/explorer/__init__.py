@@ -1,0 +1,1 @@
+"""What the pages of the four detection models share."""
