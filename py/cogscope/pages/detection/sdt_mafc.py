@@ -13,7 +13,7 @@ from cogscope.pages.detection.explorer.alternatives import LOOKS, AlternativesEx
 from cogscope.pages.detection.explorer.evidence import NOISE, SIGNAL
 from cogscope.pages.detection.explorer.page import DISTS, within, worked
 from cogscope.pages.explorer.base import shared_model
-from cogscope.pages.explorer.programs import bmm_fit, r_call
+from cogscope.pages.explorer.programs import Arguments, bmm_fit, r_call
 from cogscope.pages.explorer.thumbnails import thumbnail
 from cogscope.pages.kit.page import View
 
@@ -104,7 +104,7 @@ class SdtMafcPage(AlternativesExplorer):
         return thumbnail(marks, (-3, 5), (0, 0.57))
 
     def r_code(self) -> str:
-        model = {"m": self.m, "dist": self.dist}, self.values
+        model: list[Arguments] = [{"m": self.m, "dist": self.dist}, self.values]
         columns = {"response": "n_correct", "n_trials": "n_trials"}
         lines = [
             "library(bmm)",

@@ -14,7 +14,7 @@ from cogscope.figures.wording import listed
 from cogscope.pages.detection.explorer.alternatives import LOOKS, AlternativesExplorer, M
 from cogscope.pages.detection.explorer.evidence import SIGNAL
 from cogscope.pages.detection.explorer.page import DISTS, worked
-from cogscope.pages.explorer.programs import Code, bmm_fit, r_call
+from cogscope.pages.explorer.programs import Arguments, Code, bmm_fit, r_call
 from cogscope.pages.explorer.thumbnails import thumbnail
 from cogscope.pages.kit.page import View
 
@@ -120,7 +120,7 @@ class SdtRankingPage(AlternativesExplorer):
 
     def r_code(self) -> str:
         m = self.m
-        model = {"m": m, "dist": self.dist}, self.values
+        model: list[Arguments] = [{"m": m, "dist": self.dist}, self.values]
         columns = {"response": Code(f'paste0("rank", 1:{m})')}
         lines = [
             "library(bmm)",

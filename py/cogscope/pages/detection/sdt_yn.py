@@ -192,7 +192,7 @@ class SdtYnPage(CriterionExplorer):
         false_alarms, hits = self._swept()
         lowest = math.floor(5 * (hits - false_alarms).min() + 0.01) / 5
         up = Axis(self.steady("score", min(lowest, 0)), 1, "Score")
-        marks = [
+        marks: list[Mark] = [
             Line([-4, 5], self.auc, "green", "Area under the ROC", dash="dashed"),
             Line(_SWEEP, self._correct(false_alarms, hits), "purple", "Proportion correct"),
             Line(_SWEEP, hits - false_alarms, "teal", "Hits − false alarms", dash="dashdot"),

@@ -1,7 +1,7 @@
 """The pages on which one target competes with several lures."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -35,7 +35,7 @@ LOOKS = {
 
 class AlternativesExplorer(DetectionExplorer):
     names = "Lure", "Target"
-    meanings: Any = {
+    meanings: ClassVar[dict[str, str]] = {
         "d": "How far the target lies above a lure.",
         "sdratio": "How much wider the target is.",
     }
@@ -128,7 +128,7 @@ class AlternativesExplorer(DetectionExplorer):
         heights = [min(max(amount, scale.low), scale.high) for amount in amounts]
         lures = [item for item in range(m) if item != target]
         marks: list[Mark] = [
-            Segments(range(m), scale.low, range(m), heights, "grey"),  # type: ignore[arg-type]
+            Segments(range(m), scale.low, range(m), heights, "grey"),
             Points(lures, [heights[item] for item in lures], NOISE, "Lure", "square", 5),
             Points(target, heights[target], SIGNAL, "Target", radius=6),
             *(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -36,7 +36,7 @@ _KEY_STEP = 0.05  # of evidence
 class CriterionExplorer(DetectionExplorer):
     """The field `anchor` says whether `criterion` or `bias` is in use. The other is at rest."""
 
-    meanings: Any = DetectionExplorer.meanings | {
+    meanings: ClassVar[dict[str, str]] = DetectionExplorer.meanings | {
         "criterion": "The evidence needed for a yes.",
         "bias": "Above 0 favours no, below 0 yes.",
     }

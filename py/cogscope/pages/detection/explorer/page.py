@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import ClassVar
 
 from cogscope.figures import Axis, Figure, Handle, Mark, Points
 from cogscope.figures.html import Child, Html, h
@@ -24,8 +24,10 @@ _TOPS = (0.4, 0.6, 0.75, 1, 1.5)
 
 
 class DetectionExplorer(Explorer):
-    labels: Any = {"dist": "Shape of the evidence"} | {f"dist={k}": v for k, v in DISTS.items()}
-    meanings: Any = {
+    labels: ClassVar[dict[str, str]] = {"dist": "Shape of the evidence"} | {
+        f"dist={k}": v for k, v in DISTS.items()
+    }
+    meanings: ClassVar[dict[str, str]] = {
         "d": "How far signal lies above noise.",
         "sdratio": "How much wider signal is than noise.",
     }
