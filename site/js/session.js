@@ -61,7 +61,7 @@ export async function openPage() {
   sendWaiting();
   showState("ready");
   if (document.querySelector("input[type=file]")) need("files").catch(() => {});
-  if (!packsOfPage().length) rehearse(turn, performance.now());
+  if (!packsOfPage().includes("more")) rehearse(turn, performance.now());
 }
 
 // Until the first gesture, idle moments warm Python up, so that the gesture is smooth.

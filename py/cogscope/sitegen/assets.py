@@ -2,7 +2,7 @@
 
 import base64
 import gzip
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cogscope.sitegen.cache import SITE, cached, digest
@@ -15,7 +15,7 @@ class Assets(NamedTuple):
     manifest: dict[str, Any]  # what the page's script needs to find them
 
 
-def make_assets(light_pages: Iterable[str]) -> Assets:
+def make_assets(light_pages: Mapping[str, str]) -> Assets:
     files: dict[str, bytes] = {}
     manifest: dict[str, Any] = {"assets": {}}
     for name, folder in (("page", "js"), ("runtime", "runtime")):

@@ -3,9 +3,10 @@
 import io
 import marshal
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from cogscope.labs import LAB_NAMES, get_lab
+from cogscope.modelling.lab import Lab
 from cogscope.sitegen.bytecode import MARSHAL_VERSION
 from cogscope.sitegen.modules import DEFERRED, Module, all_modules, reachable
 
@@ -34,15 +35,24 @@ _BUILT_IN = """
 _FOR_FILES = ("openpyxl", "et_xmlfile", "charset_normalizer", "mat4py", "encodings", "xml")
 
 
-def make_packs(light_pages: Iterable[str]) -> dict[str, bytes]:
-    """`core` starts Python and runs the light pages, `files` reads files, `more` has the rest."""
+def make_packs(light_pages: Mapping[str, str]) -> dict[str, bytes]:
+    """`core` starts Python and runs the light pages, `files` reads files, `more` has the rest.
+
+    Each lab after the first has a pack for its own light pages. `light_pages` names each one's.
+    """
     modules = all_modules()
     own = [name for name in modules if name.startswith("cogscope.")]
-    # Models load by name, so no import leads to them.
-    labs = map(get_lab, LAB_NAMES)
-    models = [lab.module(path) for lab in labs for path in lab.models.values()]
-    roots = [*_UNSEEN.split(), "cogscope.browser.main", *models, *light_pages]
+
+    def light(lab: Lab, pack: str) -> list[str]:
+        # Models load by name, so no import leads to them.
+        pages = [module for module, needed in light_pages.items() if needed == pack]
+        return [*map(lab.module, lab.models.values()), *pages]
+
+    first, *others = map(get_lab, LAB_NAMES)
+    lists = [f"cogscope.{name}.models" for name in LAB_NAMES]
+    roots = [*_UNSEEN.split(), "cogscope.browser.main", *lists, *light(first, "")]
     core = reachable(modules, roots, later=False)
+    labs = {lab.name: reachable(modules, light(lab, lab.name), later=False) for lab in others}
     codecs = [name for name in modules if name.startswith("encodings.")]
     everything = reachable(modules, [*roots, *own, *codecs, *_UNSEEN_LATER.split()], later=True)
     for_files = {name for name in everything - core if name.split(".")[0] in _FOR_FILES}
@@ -50,6 +60,7 @@ def make_packs(light_pages: Iterable[str]) -> dict[str, bytes]:
     return {
         "first": _first_zip(modules),
         "core": _pack(modules, core),
+        **{name: _pack(modules, needed - core) for name, needed in labs.items()},
         "more": _pack(modules, everything - core - for_files),
         "files": _pack(modules, for_files),
     }

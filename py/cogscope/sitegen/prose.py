@@ -15,6 +15,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from cogscope.figures.html import Html
 from cogscope.figures.tabular import number
+from cogscope.labs import LAB_NAMES
 from cogscope.pages.kit.parts import slot
 from cogscope.sitegen.cache import SITE
 
@@ -29,7 +30,14 @@ class Source(NamedTuple):
     every_lab: bool = False  # also listed, with `#lab=`, under the other labs that have models
     kind: str = ""  # explore, do or analyse
     order: int = 0
-    light: bool = False  # starts on the core pack alone; its handlers must be safe to repeat
+    light: bool = False  # starts without the pack `more`; its handlers must be safe to repeat
+
+    @property
+    def pack(self) -> str:
+        """The one that it needs beside `core`, if any. The first lab is part of that."""
+        if not self.light:
+            return "more"
+        return self.lab if self.lab in LAB_NAMES[1:] else ""
 
     @property
     def module(self) -> str:
