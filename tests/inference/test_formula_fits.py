@@ -7,7 +7,7 @@ import pytest
 from scipy import optimize, special, stats
 
 from cogscope.errors import InputError
-from cogscope.inference.formula_fits import fits_for
+from cogscope.inference.formula_fits import fits_for, formula_fits
 from cogscope.inference.scoring import log_likelihood
 from cogscope.memory import MODEL_NAMES, get_model, simulate
 from cogscope.modelling.specification import specify
@@ -174,7 +174,9 @@ def test_a_value_at_the_end_of_its_scale_is_reported_there():
 def test_a_negative_bias_is_recovered(name):
     model = get_model(name)
     trials = simulate(model, TYPICAL[name] | {"mu": -0.3}, np.full(4000, 4), Stream(2))
-    fits = fit(name, "mu ~ 1", trials, intervals=True)
+    fits = finish(formula_fits(specify(model, "mu ~ 1"), trials))
+    finish(fits.estimating())
+    finish(fits.profiling())
     (cell,) = fits.cells
     assert cell.intervals["mu"][0] < -0.3 < cell.intervals["mu"][1] < -0.25
     assert fits.people[0].coefficients[-1].estimate == pytest.approx(

@@ -3,7 +3,6 @@
 import argparse
 import io
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +26,7 @@ _COLUMNS = {"column": ("COL", "column"), "columns": ("COL,COL", "columns, with *
 
 
 def _analyses() -> list[Analysis]:
-    every = map(labs.get_lab, labs.LAB_NAMES)
-    return [lab.load(lab.analysis) for lab in every if find_spec(lab.module(lab.analysis))]
+    return [lab.load(lab.analysis) for lab in map(labs.get_lab, labs.LAB_NAMES)]
 
 
 def _flag(control: Control) -> dict[str, Any]:

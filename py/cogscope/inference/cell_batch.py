@@ -17,10 +17,19 @@ from cogscope.modelling.cells import Cells, run_starts
 from cogscope.modelling.search import Search
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress, stage
+from cogscope.numerics.parameter import Parameter
 
 
-def too_few(parameters: int) -> str:
-    return f"Too few trials: this model needs at least {parameters + 1}."
+def shortage(parameters: int, trials: int, freedom: float) -> str:
+    """Why so many parameters cannot be estimated, if they cannot. See `Model.freedom`."""
+    if trials <= parameters:
+        return f"Too few trials: this model needs at least {parameters + 1}."
+    if freedom < parameters:
+        return (
+            f"This design can determine only {freedom:.0f} of the model’s {parameters} parameters. "
+            "Fix one, or share one between conditions."
+        )
+    return ""
 
 
 class CellBatch:
@@ -35,10 +44,10 @@ class CellBatch:
         owners, tables = cell_starts(objective.likelihood, self.search, numbers)
         lows = self._limits[0] = np.minimum.reduceat(tables[:, 1], run_starts(owners))
         highs = self._limits[1] = np.maximum.reduceat(tables[:, 2], run_starts(owners))
-        for cell, count in zip(self.cells, (highs > lows).sum(axis=1).tolist(), strict=True):
-            cell.n_parameters = count
-            if cell.n <= count:
-                cell.problem = too_few(count)
+        counts = (highs > lows).sum(axis=1).tolist()
+        freedom = self.model.freedom(objective.likelihood.blocks).tolist()
+        for cell, count, most in zip(self.cells, counts, freedom, strict=True):
+            cell.n_parameters, cell.problem = count, shortage(count, cell.n, most)
         enough = np.flatnonzero([not cell.problem for cell in self.cells])
         if enough.size:
             peaks, spiked = yield from finding_broad(objective, enough, len(self.cells))
@@ -58,17 +67,21 @@ class CellBatch:
         likelihood = yield from self._preparing()
         heads, follows = run_starts(peaks.cells), model.follows
         leads = [*names, *([model.remainder] if self.search.shares and model.remainder else [])]
+        leads += model.restatements
         intervals, converged = {}, {}
         for index, lead in enumerate(leads):
-            objective = Objective(likelihood, self.search, lead)
-            axis = names.index(lead if lead in names else self.search.shares[0])
+            objective, start = Objective(likelihood, self.search, lead), peaks
+            if lead in model.restatements:
+                objective, start = self._restated(likelihood, peaks, lead)
+            search = objective.search
+            axis = search.names.index(lead if lead in search.names else search.shares[0])
             span = index / len(leads), (index + 1) / len(leads)
-            found = yield from stage(profiling(objective, axis, peaks), *span)
+            found = yield from stage(profiling(objective, axis, start), *span)
             ends = objective.named(found.values)
-            if lead in names:
-                ends[lead] = self._opened(axis, ends[lead], peaks)
+            if lead in search.names:
+                ends[lead] = self._opened(search.model.parameters[axis], axis, ends[lead], peaks)
             with np.errstate(invalid="ignore"):  # quantities of other leads may meet infinity
-                ends |= model.reported(ends, self.data)
+                ends |= search.model.reported(ends, self.data)
             for name, value in ends.items():
                 if lead == follows.get(name, name):
                     low = np.minimum.reduceat(value.min(axis=0), heads).tolist()
@@ -84,10 +97,19 @@ class CellBatch:
         """Made afresh for each job: keeping it would hold a second copy of all the trials."""
         return Likelihood.preparing(self.model, self.data, Cells.of([c.rows for c in self.cells]))
 
-    def _opened(self, axis: int, ends: Array, peaks: Peaks) -> Array:
+    def _restated(self, likelihood: Likelihood, peaks: Peaks, name: str) -> tuple[Objective, Peaks]:
+        """For the model in which a derived quantity takes the place of a parameter."""
+        model = self.model.freeing([name])
+        search = model.search(model, self.data)
+        values = dict(zip(self.search.names, peaks.values.T, strict=True))
+        values |= self.model.derived(values)
+        table = np.stack([values[each] for each in search.names], axis=-1)
+        objective = Objective(Likelihood(model, likelihood.blocks), search, name)
+        return objective, peaks._replace(values=table.clip(peaks.lows, peaks.highs))
+
+    def _opened(self, parameter: Parameter, axis: int, ends: Array, peaks: Peaks) -> Array:
         """A profile that reaches the end of the search goes on to the end of the scale."""
-        parameter = self.model.parameters[axis]
-        low, high = self._limits[:, peaks.cells, axis]
+        low, high = self._limits[:, peaks.cells, axis].clip(*self.search.endless[:, axis])
         if parameter.name in self.model.sharpening:
             high = peaks.highs[:, axis]
         bottom, top = scale_ends(self.model, parameter)

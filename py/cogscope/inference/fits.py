@@ -16,7 +16,6 @@ from cogscope.numerics.jobs import Job, Progress, stage
 
 # Larger batches share more of NumPy's overhead; smaller ones show their results sooner.
 _BATCH_ROWS = 16_000
-_BATCH_FITS = 160
 
 
 class Fit(Protocol):
@@ -84,7 +83,7 @@ class Fits:
         for data, waiting in usable.values():
             search = self.model.search(self.model, data)
             while waiting:
-                sizes = np.cumsum([len(fit.rows) for fit in waiting[:_BATCH_FITS]])
+                sizes = np.cumsum([len(fit.rows) for fit in waiting[: self.model.batch_fits]])
                 count = max(int((sizes <= _BATCH_ROWS).sum()), 1)
                 groups.append((search, data, waiting[:count]))
                 del waiting[:count]

@@ -9,7 +9,8 @@ from cogscope.inference.cell import CellFit
 from cogscope.inference.fits import Fits
 from cogscope.inference.person import PersonFit
 from cogscope.inference.regression_batch import RegressionBatch
-from cogscope.modelling.cells import run_starts
+from cogscope.modelling.cells import PARTICIPANT, run_starts
+from cogscope.modelling.formulas import INTERCEPT, cell_means
 from cogscope.modelling.predictors import Predictors, predicting
 from cogscope.modelling.specification import Specification
 from cogscope.numerics.arrays import Array
@@ -22,10 +23,10 @@ def fits_for(
     specification: Specification, trials: Any, by: Sequence[str] | None = None
 ) -> Job[Fits]:
     """Ready for `estimating`. A design that the data cannot identify is refused here."""
-    model = specification.model
     if specification.is_default:
-        return Fits(model, trials, by)
-    return (yield from formula_fits(specification, trials, by))
+        return Fits(specification.model, trials, by)
+    fits = yield from formula_fits(specification, trials, by)
+    return fits.separate if fits.only_frees else fits
 
 
 def formula_fits(
@@ -48,11 +49,11 @@ class FormulaFits(Fits):
     def __init__(self, specification: Specification, trials: Any, predictors: Predictors) -> None:
         super().__init__(specification.model, trials, predictors.by)
         self.specification, self.predictors = specification, predictors
-        self._separate = Fits(self.model, trials, self.by)
+        self.separate = Fits(self.model, trials, self.by)
         # Formulas that tie no cells together only rename what separate fits find.
         self._separable = len(predictors.of) == len(self.model.parameters) and predictors.separable
         if self._separable:
-            self.cells = self._separate.cells
+            self.cells = self.separate.cells
         self.people: list[PersonFit] = []
         for own in np.split(np.arange(len(predictors.people)), run_starts(predictors.people)[1:]):
             cells = self.cells[predictors.cells[own[0]] : predictors.cells[own[-1]] + 1]
@@ -60,13 +61,23 @@ class FormulaFits(Fits):
             self.people.append(PersonFit(key, own, cells, np.concatenate([c.rows for c in cells])))
         self._regressions: list[RegressionBatch] = []
 
+    @property
+    def only_frees(self) -> bool:
+        """Whether the formulas just add parameters to the default cells, as plain fits can."""
+        default = [name for name in self.by if name != PARTICIPANT]
+        return self._separable and all(
+            name in self.model.freed
+            and tuple(formula.terms) in ((INTERCEPT,), tuple(cell_means(name, default).terms))
+            for name, formula in self.specification.formulas.items()
+        )
+
     def estimating(self) -> Job[None]:
-        yield from stage(self._separate.estimating(), 0, _SHARE_FOR_CELLS)
+        yield from stage(self.separate.estimating(), 0, _SHARE_FOR_CELLS)
         groups = yield from stage(self._grouping(self.people), _SHARE_FOR_CELLS, _SHARE_FOR_CELLS)
         for person in self.people:
             for cell in person.cells if person.problem and not self._separable else ():
                 cell.problem, cell.done = person.problem, True
-        separate: list[CellFit] = self._separate.cells
+        separate: list[CellFit] = self.separate.cells
         self._batches = self._regressions = [
             RegressionBatch(self.specification, self.predictors, separate, self._separable, *group)
             for group in groups
@@ -77,7 +88,7 @@ class FormulaFits(Fits):
     def profiling(self) -> Job[None]:
         share = _SHARE_FOR_CELLS * self._separable
         if self._separable:
-            yield from stage(self._separate.profiling(), 0, share)
+            yield from stage(self.separate.profiling(), 0, share)
         yield from stage(super().profiling(), share, 1)
 
     def row_values(self) -> dict[str, Array]:

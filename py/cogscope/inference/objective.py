@@ -11,10 +11,8 @@ from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job
 from cogscope.numerics.newton import Derivatives, Iterate, maximising
 
-_STEP = 5e-5
 
-
-def inward_steps(points: Array, low: Array, high: Array, step: float = _STEP) -> Array:
+def inward_steps(points: Array, low: Array, high: Array, step: float) -> Array:
     """Steps towards the middle of the box, so that no model is asked about illegal values."""
     return np.minimum(step, (high - low) / 4) * np.where(points > (low + high) / 2, -1, 1)
 
@@ -46,7 +44,7 @@ class Objective:
     def differentiating(
         self, cells: Array, points: Array, low: Array, high: Array
     ) -> Job[Derivatives]:
-        steps, search = inward_steps(points, low, high), self.search
+        steps, search = inward_steps(points, low, high, self.search.step), self.search
         return self.likelihood.differentiating(
             cells, points, steps, self.values, search, search.names
         )

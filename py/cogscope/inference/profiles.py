@@ -17,6 +17,7 @@ GOAL = math.sqrt(2 * DROP)
 NEAR = GOAL + 0.3  # a point with less fall than this is a good place to start the next from
 _CLOSE = 0.005
 _MOST_STEPS = 30
+_MOST_FAILURES = 2  # searches that ran out of steps, before an end is given up as not converged
 _INSIDE = 0.01
 
 
@@ -49,6 +50,7 @@ def crossing(
     last_away, last_fall = np.zeros(count), first_fall.copy()
     inner, outer = np.zeros(count), np.full(count, np.inf)
     rows, converged = np.flatnonzero(room > 0), np.ones(count, bool)
+    failures = np.zeros(count, int)
     for _ in range(_MOST_STEPS):
         if not rows.size:
             break
@@ -65,7 +67,9 @@ def crossing(
         settled = close & (np.abs(secant - tried) >= 0.05 * tried)
         away[rows] = np.where(settled, tried, np.minimum(further, room[rows]))
         last_away[rows], last_fall[rows] = tried, fallen
-        rows = rows[~(close | endless) & (np.abs(away[rows] - tried) > 1e-10)]
+        failures[rows] += ~converged[rows]
+        going = ~(close | endless) & (np.abs(away[rows] - tried) > 1e-10)
+        rows = rows[going & (failures[rows] < _MOST_FAILURES)]
     converged[rows] = False
     return away, converged
 
@@ -81,7 +85,11 @@ def profiling(objective: Objective, axis: int, peaks: Peaks) -> Job[Ends]:
     derivatives = yield from objective.differentiating(peaks.cells, origin, low, high)
     unit = np.eye(origin.shape[1])[axis]
     free = ((origin > low) & (origin < high)) | (unit == 1)
-    variance = solve(restricted(derivatives.information, free), unit * free)[0][:, axis]
+    covariance = solve(restricted(derivatives.information, free), unit * free)[0]
+    variance = covariance[:, axis]
+    # How the others move with it. Where it is all but undetermined, that says nothing.
+    sound = (variance > 0) & (np.abs(covariance).max(axis=1) < 1)
+    moves = np.tile(covariance * (sound / np.where(sound, variance, 1))[:, None], (2, 1))
 
     cells, origin, low, high = (np.concatenate([a, a]) for a in (peaks.cells, origin, low, high))
     side, anchor = np.repeat([-1.0, 1.0], count), origin.copy()
@@ -92,13 +100,17 @@ def profiling(objective: Objective, axis: int, peaks: Peaks) -> Job[Ends]:
             wall[:, axis] = origin[rows, axis] + side[rows] * away
         # Beside a wall one trial may be all but impossible, and the search from there is slow.
         margin = np.minimum(_INSIDE, (box[1] - box[0]) / 4)
-        starts = np.clip(anchor[rows], box[0] + margin, box[1] - margin)
+        ahead = (box[0][:, axis] - anchor[rows, axis])[:, None] * moves[rows]
+        starts = np.clip(
+            anchor[rows] + ahead * objective.search.smooth, box[0] + margin, box[1] - margin
+        )
         found = yield from objective.maximising(cells[rows], starts, box, 1e-3)
         fallen = fall(tops[rows], found.derivatives.value + found.predicted_gains)
         anchor[rows[fallen < NEAR]] = found.proposals[fallen < NEAR]
         return Held(fallen, found.converged)
 
-    room = np.abs(np.where(side < 0, low[:, axis], high[:, axis]) - origin[:, axis])
+    edges = objective.box(*np.clip([peaks.lows, peaks.highs], *objective.search.endless))
+    room = np.maximum((np.concatenate(edges)[:, axis] - origin[:, axis]) * side, 0)
     first_fall = fall(tops, np.tile(peaks.heights, 2))
     away, converged = yield from crossing(hold, np.tile(variance, 2), room, first_fall)
     anchor[:, axis] = np.clip(origin[:, axis] + side * away, low[:, axis], high[:, axis])

@@ -54,6 +54,8 @@ def record(model: Model, data: Any, cells: Sequence[CellFit], found: Estimates) 
     derived = model.reported(dict(zip(names, values.T, strict=True)), data)
     share = next((name for name in names if model.links[name] is SOFTMAX), None)
     notes = model.notes(data)
+    low, high = np.transpose([p.endless or (-np.inf, np.inf) for p in model.parameters])
+    far = (values < low) | (values > high)
     for row, cell in enumerate(cells):
         cell.log_likelihood = float(heights[row]) + model.log_constant(data, cell.rows)
         cell.complete = dict(zip(names, values[row].tolist(), strict=True))
@@ -72,7 +74,7 @@ def record(model: Model, data: Any, cells: Sequence[CellFit], found: Estimates) 
                 cell.flags[name] = "bound"
             elif guessing.undetermined[row] and not stated[axis]:
                 cell.flags[name] = "unidentified"
-            elif found.bound[row, axis] or found.unidentified[row, axis]:
+            elif found.bound[row, axis] or found.unidentified[row, axis] or far[row, axis]:
                 flag(cell, name, "bound" if found.bound[row, axis] else "unidentified", value)
                 if found.at_ceiling[row, axis] and name in model.at_ceiling:
                     cell.notes.append(model.at_ceiling[name])

@@ -23,6 +23,7 @@ from cogscope.numerics.newton import Derivatives, Iterate, maximising
 
 # Where a link has no end, the search stops here. A probability is then within 2e-9 of its limit.
 FARTHEST = 20.0
+LEVELLED = 12.0  # beyond this on an endless link, a value is at the end of its scale
 RIDGE = 1e-5  # far out on a link, the true curvature is smaller than its rounding error
 _STEP = 2e-4
 _EXPANSION_ERROR = 4e-3  # in a person's log-likelihood: a thousandth of an interval's width
@@ -82,6 +83,13 @@ class Layout:
         self.limits = (
             np.array([self.linked(n, search.limits[n]) for n in self.names]).reshape(-1, 2).T
         )
+        # An interval that reaches one of these is open.
+        self.edges = np.where(
+            np.abs(self.limits) == FARTHEST, np.sign(self.limits) * LEVELLED, self.limits
+        )
+        for p in self.model.parameters:
+            if p.endless and p.name in self.names:
+                self.edges[:, self.names.index(p.name)] = self.linked(p.name, p.endless)
         self.zeros = np.array([self.model.links[name].forward(0.0) for name in self.names])
 
     def linked(self, name: str, values: Any) -> Array:

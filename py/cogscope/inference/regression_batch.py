@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cogscope.inference.cell import CellFit
-from cogscope.inference.cell_batch import too_few
+from cogscope.inference.cell_batch import shortage
 from cogscope.inference.likelihood import Likelihood
 from cogscope.inference.peaks import Peaks
 from cogscope.inference.person import Anchored, Coefficient, PersonFit
@@ -55,12 +55,13 @@ class RegressionBatch:
         applies = np.array([each.applies[self._patterns] for each in predictors.of.values()]).T
         cells = ranks(predictors.cells[self._patterns])
         self._cells = cell_layout(layout, cells, self._trials, applies)
-        for person, count in zip(self.people, layout.used.sum(axis=1).tolist(), strict=True):
-            if sum(cell.n for cell in person.cells) <= count:
-                person.problem = too_few(count)
+        regression, counts = (yield from self._preparing()), layout.used.sum(axis=1).tolist()
+        freedom = self.model.freedom(regression.likelihood.blocks)
+        freedom = np.add.reduceat(freedom, layout.numbers[:, 0]).tolist()
+        for person, count, most in zip(self.people, counts, freedom, strict=True):
+            person.problem = shortage(count, sum(cell.n for cell in person.cells), most)
         enough = np.flatnonzero([not person.problem for person in self.people])
         if enough.size:
-            regression = yield from self._preparing()
             starts = Starts(layout, self._strata(regression.likelihood), self._separate_values())
             best, spiked = yield from finding_best(regression, starts, enough, not self._separable)
             self._best = best
@@ -85,7 +86,7 @@ class RegressionBatch:
                 low=low, high=high, converged=bool(converged[target])
             )
         natural = listing.natural(ends)
-        scales = {p.name: scale_ends(self.model, p) for p in self.model.parameters}
+        scales = {p.name: scale_ends(self.model, p) for p in self.model.declared}
         for number, targets in listing.values.items():
             cell = self.cells[number]
             own = {n: natural[:, t].clip(*scales.get(n, (0, 1))) for n, t in targets.items()}

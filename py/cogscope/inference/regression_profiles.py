@@ -11,12 +11,11 @@ import numpy as np
 
 from cogscope.inference.peaks import Peaks
 from cogscope.inference.profiles import GOAL, NEAR, Held, crossing, fall
-from cogscope.inference.regression import FARTHEST, Regression
+from cogscope.inference.regression import Regression
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress, stage
 from cogscope.numerics.newton import Derivatives, maximising
 
-LEVELLED = 12.0  # beyond this on an endless link, a value is at the end of its scale
 _STIFFNESS = 100.0  # of the penalty, against the likelihood's own curvature
 _AT_ONCE = 150_000  # elements of the rows' matrices
 
@@ -71,7 +70,7 @@ def _profiling(
     # A cap that keeps a spike away stays. The wall at a kink does not.
     capped = [name in regression.layout.model.sharpening for name in regression.layout.names]
     high = np.where(np.array(capped)[regression.layout.which], peaks.highs, high)
-    edges = np.where(low == -FARTHEST, -LEVELLED, low), np.where(high == FARTHEST, LEVELLED, high)
+    edges = np.clip([low, high], *regression.layout.edges[:, regression.layout.which])
     stiffness = _STIFFNESS / np.minimum(variance, 1)
     anchor, reached = peaks.values.copy(), origin.copy()
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from cogscope.inference.regression import FARTHEST, Layout
+from cogscope.inference.regression import LEVELLED, Layout
 from cogscope.inference.regression_cells import CellLayout
-from cogscope.inference.regression_profiles import LEVELLED, Targets
+from cogscope.inference.regression_profiles import Targets
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.numerics.links import LOGIT, SOFTMAX
@@ -18,7 +18,7 @@ _TINY = 1e-13
 class TargetList:
     """A target is a weighted sum of one parameter's coordinates, or a function of all of them.
 
-    The second kind are the shares of a softmax, and what they leave.
+    The second kind are the shares of a softmax, what they leave, and the model's `restatements`.
     """
 
     def __init__(self, layout: Layout) -> None:
@@ -29,6 +29,8 @@ class TargetList:
         if len(shares) == 1:
             self.follows[model.remainder] = shares.pop()
         self.joint = [*shares, model.remainder] if shares and model.remainder else shares
+        self._shares = list(self.joint)
+        self.joint = [*self.joint, *model.restatements]
         self.coefficients: dict[tuple[int, int], int] = {}  # by person and place: their targets
         self.values: dict[int, dict[str, int]] = {}  # by cell and name
         self._places: dict[Any, int] = {}
@@ -64,10 +66,12 @@ class TargetList:
         for j, name in enumerate(layout.names):
             if applies[j] and name not in self.joint:
                 places[name] = self._sum(peak, j, loadings * (layout.which == j), True)
-        involved = np.array([name in self.joint for name in layout.names], bool)
+        involved = np.array([name in self._shares for name in layout.names], bool)
         weights, off = loadings * (involved & applies)[layout.which], involved & ~applies
         for index, name in enumerate(self.joint):
-            if name not in layout.names or applies[layout.names.index(name)]:
+            if name not in self._shares:
+                places[name] = self._add(peak, index, False, True, loadings, off)
+            elif name not in layout.names or applies[layout.names.index(name)]:
                 places[name] = self._add(peak, index, False, True, weights, off)
         return places
 
@@ -77,8 +81,8 @@ class TargetList:
             np.array, zip(*self._listed, strict=True)
         )
         self._linear = linear
-        limits = layout.limits[:, self._kinds * linear]
-        limits = np.where(np.abs(limits) == FARTHEST, np.sign(limits) * LEVELLED, limits)
+        self._is_share = ~linear & (self._kinds < len(self._shares))
+        limits = layout.edges[:, self._kinds * linear]
         limits = np.where(
             linear, np.where(is_value, limits, [[-1e9], [1e9]]), [[-LEVELLED], [LEVELLED]]
         )
@@ -99,7 +103,8 @@ class TargetList:
                 shares = np.array([natural[name] for name in self.joint])[
                     self._kinds[own], :, np.arange(len(own))
                 ]
-                around = LOGIT.forward(np.clip(shares, _TINY, 1 - _TINY))
+                odds = LOGIT.forward(np.clip(shares, _TINY, 1 - _TINY))
+                around = np.where(self._is_share[own, None], odds, shares)
                 up, down = np.split(around[:, 1:], 2, axis=1)
                 values[bent] = around[:, 0]
                 slopes[bent] *= ((up - down) / (2 * _STEP))[:, layout.which]
@@ -109,7 +114,7 @@ class TargetList:
 
     def natural(self, ends: Array) -> Array:
         """Cells' values on the natural scale, from the targets' own."""
-        layout, natural = self.layout, LOGIT.inverse(ends)
+        layout, natural = self.layout, np.where(self._is_share, LOGIT.inverse(ends), ends)
         _, _, held, held_on_link = layout.specification
         for j, name in enumerate(layout.names):
             own = self._linear & (self._kinds == j)

@@ -5,7 +5,6 @@ Angles are in radians, and densities per radian. Parameters may be arrays: they 
 seed or a generator; without it every call gives new draws.
 """
 
-import os
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,8 @@ from cogscope.memory.simulation import sample_each
 from cogscope.numerics.arrays import Array, ArrayLike
 from cogscope.numerics.circular import wrap
 from cogscope.numerics.parameter import Parameter
-from cogscope.numerics.streams import Random, Stream
+from cogscope.numerics.streams import Rng, as_random
 
-Rng = Random | int | None
 _MU = (0, 2, -1.5)
 _DIST = (0, 0.5, 2)
 _N = Parameter("n", "Number of draws.", 1, (0, 1e8), (0, 1e8), whole=True)
@@ -141,9 +139,7 @@ def _draws(
     for name, value in {**values, "mu": target}.items():
         if value.shape not in ((), (1,), (n,)):
             raise InputError(f"{name} must be one number, or one for each of the {n} draws.")
-    if rng is None:
-        rng = int.from_bytes(os.urandom(8))
-    random = Stream(int(rng)) if isinstance(rng, int | np.integer) else rng
+    random = as_random(rng)
     values = {
         name: value.reshape(()) if value.size == 1 else value for name, value in values.items()
     }

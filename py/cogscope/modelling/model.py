@@ -69,18 +69,22 @@ class Model:
     typical: tuple[tuple[float, float], ...]  # ranges that people span, for planning
     fixed: tuple[Parameter, ...] = ()  # settings, which a formula can free
     optional: tuple[Parameter, ...] = ()  # no part of the model until a formula names them
+    freed: tuple[str, ...] = ()  # those of either kind that `freeing` has made parameters
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the first option is the default
     search: ClassVar[type[Search]] = Search
     joint_rule: ClassVar[str] = ""
     remainder: ClassVar[str] = ""  # the derived quantity that the softmax's shares leave
     derived_labels: ClassVar[Mapping[str, str]] = {}  # a word or two for each derived quantity
     # Derived quantities that depend on one parameter alone, and so take its interval.
-    follows: ClassVar[Mapping[str, str]] = {}
+    follows: Mapping[str, str] = MappingProxyType({})
+    # Derived quantities that `freeing` puts in a parameter's place, and so have their own interval.
+    restatements: tuple[str, ...] = ()
     at_ceiling: ClassVar[Mapping[str, str]] = {}  # what an estimate at its upper limit means
     spikes: ClassVar[SpikeRule | None] = None
     sharpening: ClassVar[tuple[str, ...]] = ()  # held down to keep a fit off a spike
     # The likelihood's work for each trial and for each set of values. One exponential is 1.
     effort: tuple[int, int] = (4, 20)
+    batch_fits: ClassVar[int] = 160  # the most that are worked on side by side
     # Set where `likelihood` is written and is linear in some parameters, as a mixture is.
     mixes: ClassVar[bool] = False
 
@@ -167,6 +171,10 @@ class Model:
         """The same for some rows."""
         return ""
 
+    def freedom(self, blocks: Sequence[Block]) -> Array:
+        """For each cell, the most parameters that its design could determine with any trials."""
+        return np.full(len(blocks[0].counts), np.inf)
+
     def default_by(self, data: Any) -> list[str]:
         """The columns whose combinations are each fitted alone."""
         return list(data.factors)
@@ -240,6 +248,7 @@ class Model:
         model = copy.copy(self)
         values = tuple(self.settings.get(p.name, p.start) for p in freed)
         model.parameters = (*self.parameters, *freed)
+        model.freed = (*self.freed, *(p.name for p in freed))
         model.starts = tuple(start + values for start in self.starts)
         model.typical = (*self.typical, *zip(values, values, strict=True))
         model.fixed = tuple(p for p in self.fixed if p not in freed)

@@ -5,7 +5,7 @@ one multinomial. Its rows are together and in order, and `responses` numbers the
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,21 @@ def table_totals(data: Any) -> Array:
     return np.bincount(tables, data.weights)[tables]
 
 
+def draw_counts(shares: Array, trials: Array, random: Random) -> Array:
+    """`shares` and the result have the shape (categories, tables)."""
+    ends, edges = np.cumsum(trials.round().astype(np.int64)), np.cumsum(shares[:-1], axis=0)
+    counts, total = np.zeros(shares.size, np.int64), int(ends.max(initial=0))
+    for first in range(0, total, _DRAWS_AT_ONCE):
+        tables = ends.searchsorted(np.arange(first, min(first + _DRAWS_AT_ONCE, total)), "right")
+        chosen = (random.random(tables.size) > edges[:, tables]).sum(axis=0)
+        counts += np.bincount(chosen * ends.size + tables, minlength=shares.size)
+    return counts.reshape(shares.shape)
+
+
 class Multinomial(Model):
     """A model states `log_probabilities`. What it has `observed` is constant within a table."""
+
+    batch_fits = 500
 
     def log_probabilities(self, values: Values, design: Mapping[str, Any]) -> Array:
         """The categories make the first axis. Values and design broadcast to make the others."""
@@ -71,6 +84,16 @@ class Multinomial(Model):
                 total, trials = total + math.lgamma(trials + 1), 0.0
         return total
 
+    def freedom(self, blocks: Sequence[Block]) -> Array:
+        """Each different table adds one less than its categories."""
+        total = np.zeros(len(blocks[0].counts))
+        for block in blocks:
+            owners = np.repeat(np.arange(total.size), block.counts)
+            tables = np.column_stack([owners, *block.observed.values()])[block.weights.any(axis=1)]
+            for owner, *_ in set(map(tuple, tables.tolist())):
+                total[int(owner)] += block.stratum - 1
+        return total
+
     def shares(self, values: Values, data: Any) -> Array:
         """Each row's probability within its table. A value is a number, or has one for each row."""
         shares = np.empty(data.size)
@@ -85,13 +108,7 @@ class Multinomial(Model):
     def simulate(self, values: Values, data: Any, random: Random) -> Any:
         counts = np.zeros(data.size)
         for rows, shares in self._tables(values, data):
-            ends = np.cumsum(data.weights[rows].sum(axis=0).round().astype(np.int64))
-            edges = np.cumsum(shares[:-1], axis=0)
-            for first in range(0, ends[-1], _DRAWS_AT_ONCE):
-                trials = np.arange(first, min(first + _DRAWS_AT_ONCE, ends[-1]))
-                tables = ends.searchsorted(trials, side="right")
-                chosen = (random.random(trials.size) > edges[:, tables]).sum(axis=0)
-                counts += np.bincount(rows[chosen, tables], minlength=data.size)
+            counts[rows] = draw_counts(shares, data.weights[rows].sum(axis=0), random)
         return data._replace(weights=counts)
 
     def _tables(self, values: Values, data: Any) -> Iterable[tuple[Array, Array]]:

@@ -31,6 +31,9 @@ class Start(NamedTuple):
 
 
 class Search:
+    step = 5e-5  # of the finite differences
+    smooth = False  # the likelihood is nearly quadratic, so a profile's path can be foreseen
+
     def __init__(self, model: "Model", data: Any) -> None:
         self.model = model
         self.names = [p.name for p in model.parameters]
@@ -39,6 +42,7 @@ class Search:
             name: (max(low, -_FARTHEST), min(high, _FARTHEST))
             for name, (low, high) in zip(self.names, ends, strict=True)
         }
+        self.endless = np.transpose([p.endless or (-np.inf, np.inf) for p in model.parameters])
         self.points = [dict(zip(self.names, start, strict=True)) for start in model.starts]
         links = {name: model.links[name] for name in self.names}
         # These are searched as log(value + knee). A knee lets the search arrive at exactly 0.

@@ -33,6 +33,8 @@ class Parameter(NamedTuple):
     above_low: bool = False  # the domain's lower end is itself not allowed
     link: Link | None = None  # the scale on which it is estimated; by default the domain decides
     fit_bounds: tuple[float, float] | None = None  # where a fit searches, if not the whole domain
+    # Where the ends of `fit_bounds` must lie far out, a value beyond these counts as endless.
+    endless: tuple[float, float] | None = None
     linked_name: str = ""  # bmm's name for it on the link scale, where that is another
     label: str = ""  # a word or two for readers, as on an axis
     priors: Priors = Priors()

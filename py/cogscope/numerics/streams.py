@@ -5,6 +5,7 @@ start. This is SplitMix64 (Steele, Lea and Flood, 2014), which needs no state bu
 """
 
 import math
+import os
 from typing import Protocol
 
 import numpy as np
@@ -35,6 +36,16 @@ class Stream:
         states = self._state + _GOLDEN * np.arange(count + 1, dtype=np.uint64)
         self._state = states[-1:].copy()
         return (((_mix(states[1:]) >> np.uint64(12)) + 0.5) * 2.0**-52).reshape(size)
+
+
+Rng = Random | int | None
+
+
+def as_random(rng: Rng) -> Random:
+    """From a generator or a seed. None gives new numbers each time."""
+    if rng is None:
+        rng = int.from_bytes(os.urandom(8))
+    return Stream(int(rng)) if isinstance(rng, int | np.integer) else rng
 
 
 def normal(random: Random, size: Shape) -> Array:

@@ -16,7 +16,7 @@ from cogscope.numerics.parameter import Parameter, Priors
 
 
 def unlimited(
-    name: str, label: str, meaning: str, centre: float, sd: float, limit: float = 10
+    name: str, label: str, meaning: str, centre: float, sd: float, limit: float = 40
 ) -> Parameter:
     """With a normal prior. Its slider spans three SDs each way, and a fit looks up to `limit`."""
     return Parameter(
@@ -26,6 +26,7 @@ def unlimited(
         domain=(-100, 100),
         slider=(centre - 3 * sd, centre + 3 * sd),
         fit_bounds=(-limit, limit),
+        endless=(-limit / 2.5, limit / 2.5),
         label=label,
         priors=Priors(f"normal({centre:g}, {sd:g})"),
     )
@@ -42,10 +43,11 @@ SDRATIO = Parameter(
     "sdratio",
     "The spread of the signal, as a multiple of that of the noise.",
     start=1,
-    domain=(0.01, 100),
+    domain=(1e-4, 100),
     slider=(0.41, 2.46),
     log_slider=True,
-    fit_bounds=(0.05, 20),
+    fit_bounds=(4e-4, 40),
+    endless=(0.05, 20),
     label="SD ratio",
     priors=Priors("normal(0, 0.3)"),
 )
@@ -66,6 +68,13 @@ class Detection(Multinomial):
     citation: ClassVar[Citation | None] = GREEN_SWETS
     choices: ClassVar[dict[str, tuple[str, ...]]] = {"dist": tuple(NOISES)}
     derived_labels: ClassVar[dict[str, str]] = {"auc": "Area under the ROC"}
+
+    @property
+    def follows(self) -> dict[str, str]:  # type: ignore[override]
+        free = {p.name for p in self.parameters}
+        alone = self.settings["dist"] == "normal" or "sdratio" not in free
+        area = {"auc": "d"} if alone and not free & {"Ro", "Rn"} else {}
+        return area | {"p_Ro": "Ro", "p_Rn": "Rn", "mratio": "logmratio"}
 
     @property
     def noise(self) -> Noise:
@@ -108,6 +117,7 @@ class WithCriterion(Detection):
 
     fixed: tuple[Parameter, ...] = (SDRATIO,)
     optional: tuple[Parameter, ...] = (BIAS,)
+    restatements: tuple[str, ...] = ("bias",)
     derived_labels: ClassVar[dict[str, str]] = Detection.derived_labels | {
         p.name: p.label for p in (BIAS, CRITERION)
     }
@@ -141,4 +151,5 @@ class WithCriterion(Detection):
             model.parameters = tuple(model.parameters[j] for j in order)
             model.starts = tuple(tuple(start[j] for j in order) for start in model.starts)
             model.typical = tuple(model.typical[j] for j in order)
+            model.restatements = ()
         return model

@@ -1,6 +1,7 @@
 """Confidence ratings: thresholds cut the evidence into as many stretches as there are ratings."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -11,21 +12,23 @@ from cogscope.detection.thresholds import RULES, place_thresholds, rule_paramete
 from cogscope.detection.trials import RATINGS, Counts
 from cogscope.errors import InputError
 from cogscope.modelling.model import BmmModel, Values
+from cogscope.modelling.search import Search
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.links import LOGIT
 from cogscope.numerics.parameter import Parameter
 
 N_RATINGS = Parameter("n_ratings", "Ratings", 6, (3, 20), (3, 8), step=1, whole=True)
 _OFF = -100  # bmm's log odds for a process that is not there
-_GAP_LIMIT = 16
+_GAP_LIMIT = 25
+_KNEE = -2.0  # below this, a logarithm is searched as the size itself
 SPACING = unlimited(
     "spacing", "Spacing", "The logarithm of the distance between thresholds.", 0, 0.5, _GAP_LIMIT
 )
 LOGMRATIO = unlimited(
-    "logmratio", "Log M-ratio", "The logarithm of meta-d′ as a multiple of d′.", 0, 0.5, 7
-)
+    "logmratio", "Log M-ratio", "The logarithm of meta-d′ as a multiple of d′.", 0, 0.5
+)._replace(fit_bounds=(-10, 4), endless=(-5, 3))
 RO, RN = (
-    unlimited(name, label, f"The log odds that {meaning}.", 0, 1, 16)._replace(start=_OFF)
+    unlimited(name, label, f"The log odds that {meaning}.", 0, 1, 20)._replace(start=_OFF)
     for name, label, meaning in (
         ("Ro", "Recollection", "a signal is recollected, and gets the highest rating"),
         ("Rn", "Recall to reject", "noise is known for what it is, and gets the lowest rating"),
@@ -41,12 +44,42 @@ def _threshold_parameter(name: str) -> Parameter:
     return unlimited(name, f"Gap {j}", meaning, 0, 1, _GAP_LIMIT)
 
 
+class _Search(Search):
+    """A gap or a share is often 0, which its logarithm would only creep towards."""
+
+    step = 2e-5  # the signal can be very narrow
+    smooth = True
+
+    def __init__(self, model: Any, data: Counts) -> None:
+        super().__init__(model, data)
+        self._vanishing = [name for name in self.names if name in (*model.sizes, "Ro", "Rn")]
+        if model.settings["threshold_type"] in ("log_ratio", "softmax"):
+            self.step = 2e-6  # their path to a narrow signal bends
+        elif "sdratio" in self.knees:
+            # Gaps shrink in step with a narrow signal, and so the path stays straight.
+            self.knees["sdratio"] = math.exp(_KNEE)
+
+    def encode(self, values: Mapping[str, Any], lead: str = "") -> dict[str, Any]:
+        bent = {name: np.logaddexp(values[name] - _KNEE, 0) for name in self._vanishing}
+        return super().encode(values, lead) | bent
+
+    def decode(self, point: Mapping[str, Any], lead: str = "") -> dict[str, Any]:
+        sizes = {name: np.expm1(np.maximum(point[name], 1e-100)) for name in self._vanishing}
+        return super().decode(point, lead) | {n: np.log(own) + _KNEE for n, own in sizes.items()}
+
+
 class SdtRating(WithCriterion):
     """`n_ratings` is for predictions. A fit takes it from the data."""
 
     name = "sdt_rating"
     title = "Confidence ratings"
     needs = (RATINGS,)
+    search = _Search
+    derived_labels = WithCriterion.derived_labels | {
+        "p_Ro": "Share recollected",
+        "p_Rn": "Share rejected",
+        "mratio": "M-ratio",
+    }
     choices = WithCriterion.choices | {
         "threshold_type": RULES,
         "version": ("standard", "dpsdt", "metad"),
@@ -66,6 +99,7 @@ class SdtRating(WithCriterion):
         # Sizes start below 1, and ratios at 1.
         sizes = self._gaps if rule == "log_distance" else ["spacing"]
         sizes = [f"delta{self.n_ratings // 2}"] if rule == "log_ratio" else sizes
+        self.sizes = sizes if rule != "log_ratio" else []
         centres = [-0.7 * (p.name in sizes) for p in own]
         self.starts = ((1.3, 0.7, *centres),)
         self.typical = ((0.5, 2), (0.2, 1.2), *((c - 0.3, c + 0.3) for c in centres))
@@ -117,6 +151,19 @@ class SdtRating(WithCriterion):
         shares = {f"p_{n}": LOGIT.inverse(values[n]) for n in ("Ro", "Rn") if n in values}
         ratio = {"mratio": np.exp(values["logmratio"])} if "logmratio" in values else {}
         return super().derived(values) | shares | ratio
+
+    def freeing(self, names: Iterable[str]) -> Self:
+        model = super().freeing(names)
+        # From a process that is off, a search would find no slope.
+        usual = [-1 if p in (RO, RN) else None for p in model.parameters]
+        pairs = zip(usual, model.starts[0], strict=True)
+        model.starts = (tuple(start if own is None else own for own, start in pairs),)
+        return model
+
+    def notes(self, data: Counts) -> list[str]:
+        if [self.settings.get(name) for name in ("Ro", "Rn")] != [_OFF, _OFF]:
+            return []
+        return ["Ro and Rn are off, as in bmm, so this is the standard version. Free one: Ro ~ 1."]
 
     def suited_to(self, data: Counts) -> Self:
         if self._settled and self.n_ratings == data.categories:

@@ -1,6 +1,8 @@
-"""Our values beside the exact ones, for a row of a reference table."""
+"""The detection models against their equations, evaluated to 25 digits or more."""
 
+import csv
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -33,3 +35,23 @@ def compared(name, row):
         return logs[int(row["rank"]) - 1], float(row["exact_log_p"])
     outcomes = ("new", "old") if name == "sdt_yn" else ("error", "correct")
     return logs, numbers(*(f"exact_log_p_{each}" for each in outcomes))
+
+
+def _agree(folder):
+    for name in FILES:
+        with open(folder / f"densities-{name}.csv") as file:
+            rows = list(csv.DictReader(file))
+        assert len(rows) >= 10
+        for row in rows:
+            found, exact = compared(name, row)
+            assert (np.abs(found - np.array(exact)) < 1e-9 * np.maximum(np.abs(exact), 1)).all(), (
+                row
+            )
+
+
+def check_some_exact_values():
+    _agree(Path(__file__).parents[1] / "fixtures" / "detection")
+
+
+def check_every_exact_value(reference):
+    _agree(reference / "decisions")
