@@ -112,13 +112,22 @@ def binary(parts: Parts, role: str, options: ReadOptions) -> Coded:
 def rated(parts: Parts, role: str, options: ReadOptions) -> Coded:
     """Each row's step on the scale, which may have steps that nobody used."""
     codes, labels = labelled(parts, role)
-    scale = list(names(options.scale)) if options.scale else _scale(parts, role, labels)
+    scale = list(names(options.scale or ())) or _stated_scale(parts) or _scale(parts, role, labels)
     steps = {key(label): step for step, label in enumerate(scale)}
     if not 1 < len(steps) == len(scale) <= MOST_RATINGS:
         raise InputError(Option("scale"), f" lists from 2 to {MOST_RATINGS} different ratings.")
     if outside := set(map(key, labels)) - steps.keys():
         raise InputError(f"{_first(parts, role, outside)} is not on the scale {', '.join(scale)}.")
     return Coded(np.array([steps[key(label)] for label in labels])[codes], scale)
+
+
+def _stated_scale(parts: Parts) -> list[str]:
+    """A column `n_ratings` tells of ratings that nobody used."""
+    stated = [p.sheet.numbers(c)[p.sieve.kept] for p in parts if (c := p.sheet.find("n_ratings"))]
+    sizes = [n for n in range(2, MOST_RATINGS + 1) if any((own == n).any() for own in stated)]
+    if sizes[1:]:
+        raise InputError(f"Scales of {sizes[0]} and {sizes[1]} ratings must be fitted apart.")
+    return [str(step + 1) for step in range(sum(sizes))]
 
 
 def _scale(parts: Parts, role: str, labels: list[str]) -> list[str]:

@@ -23,6 +23,7 @@ from cogscope.tables.groups import group_columns
 from cogscope.tables.marks import from_our_task
 from cogscope.tables.roles import lookup, unused_columns
 from cogscope.tables.selection import Selection, selecting
+from cogscope.tables.sheet import Sheet
 
 _NO_FACTOR = r"^(column\d+|x|row|index|n|total|[dc]|dprime)$|rate|prop|mean|^rt|rt$|accuracy|trials"
 COLLAPSED = " For this model, "  # begins the sentence that says so
@@ -31,8 +32,16 @@ COLLAPSED = " For this model, "  # begins the sentence that says so
 def reading(
     files: Files, options: ReadOptions, needs: Collection[str], labels: Mapping[str, str]
 ) -> Job[PlainReading]:
-    job = selecting(files, options, lambda sheet: find_columns(sheet, options))
-    selection = yield from stage(job, 0, 0.8)
+    unrated = []
+
+    def find(sheet: Sheet) -> Columns:
+        own = find_columns(sheet, options)
+        if set(needs) == {YES_NO} and own.rating and (own.response or own.correct):
+            unrated.append(sheet)
+            return own._replace(rating=None)
+        return own
+
+    selection = yield from stage(selecting(files, options, find), 0, 0.8)
     for role in ("stimulus", "response", "rating", "rank", "correct"):
         drop_blank(selection.sources, role)
         yield Progress(0.8, "Counting the responses")
@@ -60,6 +69,7 @@ def reading(
     certain = options.trust_coding or all(from_our_task(part.sheet) for part in parts)
     question = None if certain else doubt(counts, found, columns, options)
     counts, collapsed = _for_models(counts, needs)
+    collapsed += f"{COLLAPSED}the ratings are left aside." * bool(unrated)
     used = {role: labels[role] for role, own in columns._asdict().items() if own}
     return PlainReading(counts, selection, used, question, found.coding + said + collapsed)
 

@@ -24,8 +24,9 @@ def workspace(page: "FitPage") -> View:
     results = h(
         "div.fit-results", slot("tabs", "nav"), slot("progress"), slot("formulas"), slot("pane")
     )
+    side = h("div.fit-side", slot("data"), slot("plan"))
     return {
-        "main": h("div.fit.fit-workspace", h("div.fit-side", slot("data"), slot("plan")), results),
+        "main": h("div.fit.fit-workspace", side, results, data_lab=page.lab.name),
         "data": _data(page),
         "plan": _plan(page),
         "tabs": _tabs(page),
@@ -94,10 +95,13 @@ def _model(page: "FitPage", name: str) -> Html:
 def _reasons(page: "FitPage") -> list[str]:
     """Models that lack the same thing share a sentence."""
     lacking: dict[str, list[str]] = {}
+    others = []
     for name in page.lab.models:
-        if reason := page.why_not(name):
+        if (reason := page.why_not(name) or "").startswith(f"{name} needs "):
             lacking.setdefault(reason.removeprefix(f"{name} needs "), []).append(name)
-    return [
+        elif reason:
+            others.append(reason)
+    return others + [
         f"{listed(names)} need{'' if names[1:] else 's'} {what}" for what, names in lacking.items()
     ]
 
