@@ -75,6 +75,10 @@ def test_usual_labels(labels):
         {"id": [1, 2, 3], "Hits": HIT, "Misses": MISS, "False alarms": FA, "CR": CR},
         {"id": [1, 2, 3], "H": HIT, "M": MISS, "FA": FA, "CR": CR},
         {"id": [1, 2, 3], "hits": HIT, "fa": FA, "n_old": HIT + MISS, "n_new": FA + CR},
+        trials(condition=words(OLD, "old", "new"), response=YES),
+        pd.DataFrame({"H": HIT, "M": MISS, "FA": FA, "CR": CR})
+        .pipe(lambda table: pd.concat([table, table.sum().to_frame().T]))
+        .assign(id=[1, 2, 3, "Total"]),
         ROWS | {"n_old": ANSWERED[:, 1], "n_trials": ANSWERED.sum(1)},
         ROWS | {"n_correct": np.c_[CR, HIT].ravel(), "n_trials": ANSWERED.sum(1)},
     ],
@@ -204,7 +208,7 @@ def test_rows_of_counts_are_kept_apart_by_what_tells_them_apart():
     assert detection.read_trials(data).factors == ["load"]
     assert detection.read_trials(data, condition="none").factors == []
     slope = detection.fit(data, "sdt_yn", formula="d ~ load").table("coefficients")
-    assert "load" in slope["term"].tolist()
+    assert "load" in slope["term"]
 
 
 @settings(max_examples=25, deadline=None)

@@ -97,10 +97,10 @@ def test_the_check_of_fit_finds_unequal_variance():
 @pytest.mark.parametrize(
     ("file", "model", "options", "known", "rows"),
     [
-        ("broeder_schuetz_2009_e3", "sdt_yn", ["--formula", "d ~ 1"], "yn_ev_normal", 200),
+        ("broeder_schuetz_2009_e3", "sdt_yn", ["--formula", "d ~ 1"], "sdt_ev_normal", 200),
         ("kellen_klauer_2014_ranking", "sdt_ranking", [], "ranking_gumbel_min", 90),
         ("yssaad_knoblauch_2006_4afc", "sdt_mafc", [], "mafc_normal", 48),
-        ("roc6", "sdt_rating", ["--setting", "threshold_type=softmax"], "rating_ev_free", 459),
+        ("roc6", "sdt_rating", ["--setting", "threshold_type=softmax"], "free_ev_normal", 459),
     ],
 )
 def test_real_files(file, model, options, known, rows, reference, capsys):
@@ -153,3 +153,30 @@ def test_the_page_offers_the_lab_that_a_file_suits(wrong, right, file):
     assert "another lab" in driver.text()
     assert "another lab" not in press(driver, "lab", right)
     assert driver.page.lab.name == right and driver.page.study
+
+
+def test_the_page_fits_the_model_and_setting_that_it_shows():
+    driver = dropped("lab=detection", detection.example("ranks"))
+    assert driver.page.ticked == ["sdt_ranking"] and "That is gumbel_min." in driver.text()
+    driver.send("files", files=[("a.csv", detection.example("payoffs").text.encode())])
+    driver.finish_work()
+    assert driver.page.ticked == ["sdt_yn"] and "That is normal." in driver.text()
+    driver.type("dist", "gumbel_min")
+    driver.send("files", files=[("b.csv", detection.example().text.encode())])
+    driver.finish_work()
+    (variant,) = driver.page.study.variants
+    assert (variant.label, variant.model.settings["dist"]) == ("sdt_rating", "gumbel_min")
+
+
+def test_a_setting_that_the_model_lacks_stops_nothing():
+    driver = dropped("lab=detection&dist=logistic", detection.example("ranks"))
+    assert driver.page.study.variants[0].model.settings["dist"] == "gumbel_min"
+    driver.type("dist", "logistic")
+    assert "dist must be gumbel_min or normal" in press(driver, "tab", "formulas")
+
+
+def test_a_link_keeps_the_formula_of_a_version():
+    link = "lab=detection&example=ratings&intervals=0&version=dpsdt&view=estimates"
+    driver = Driver("fit", f"{link}&formulas=sdt_rating: Ro ~ 1")
+    driver.finish_work()
+    assert not driver.page.notice and "p_Ro" in driver.text()

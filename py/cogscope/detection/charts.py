@@ -40,7 +40,7 @@ def roc_figure(marks: Sequence[Line | Points], summary: str, z: bool = False) ->
 def data_figures(counts: Counts, person: Any = None) -> dict[str, Figure]:
     """Each condition over everyone, with the participants behind and one of them picked out."""
     if counts.m is not None:
-        return {"responses": _responses(counts, {})}
+        return {"responses": responses_figure(counts, {})}
     by = _conditions(counts)
     marks: list[Line | Points] = []
     if PARTICIPANT in counts.groups and cell_codes(counts, [PARTICIPANT]).any():
@@ -69,12 +69,12 @@ def data_figures(counts: Counts, person: Any = None) -> dict[str, Figure]:
 
 def reading_figures(counts: Counts) -> list[Figure]:
     roc = [] if counts.m is not None else [data_figures(counts)["roc"]]
-    return [_responses(counts, {}), *roc]
+    return [responses_figure(counts, {}), *roc]
 
 
 def fit_figures(counts: Counts, fitted: Fitted) -> Job[list[Figure]]:
     expected = {label: model.expected(values, counts) for label, (model, values) in fitted.items()}
-    responses = _responses(counts, expected)
+    responses = responses_figure(counts, expected)
     if counts.m is not None:
         return [responses]
     codes, marks = cell_codes(counts, _conditions(counts)), list[Line | Points]()
@@ -88,7 +88,9 @@ def fit_figures(counts: Counts, fitted: Fitted) -> Job[list[Figure]]:
             )
             yield Progress(0)
         if curve:
-            marks += [Line(x, y, colour, width=1.5) for x, y in np.transpose(curve, (2, 1, 0))]
+            marks += [
+                Line(x, y, colour, width=1, opacity=0.7) for x, y in np.transpose(curve, (2, 1, 0))
+            ]
         x, y = roc_points(tables_by(expected[label], codes))
         marks.append(Points(x.ravel(), y.ravel(), colour, label, radius=6, hollow=True))
     x, y = roc_points(tables_by(counts, codes))
@@ -97,7 +99,7 @@ def fit_figures(counts: Counts, fitted: Fitted) -> Job[list[Figure]]:
     return [roc_figure(marks, summary), roc_figure(marks, summary, z=True), responses]
 
 
-def _responses(counts: Counts, expected: Mapping[str, Counts]) -> Figure:
+def responses_figure(counts: Counts, expected: Mapping[str, Counts]) -> Figure:
     labels, observed = response_labels(counts), shares(counts.pooled())
     x = np.arange(len(labels)) + np.array([[-0.2], [0.2]]) * (counts.m is None)
     marks: list[Mark] = [bars(x[1], observed[1], 0.7, "grey", "Data", 0.5)]

@@ -9,6 +9,7 @@ from cogscope.tables.omissions import Sieve
 from cogscope.tables.sheet import Sheet
 
 _YES = ("1", "10", "true", "yes", "y")
+_TOTALS = ("total", "totals", "grandtotal", "sum", "mean", "average")
 _PRACTICE = "practice trials"
 _HIDDEN = "the tab was hidden during the trial"
 # A column, the values that mark a row, and the reason for leaving it out.
@@ -23,6 +24,14 @@ _MARKS = (
 
 def from_our_task(sheet: Sheet) -> bool:
     return {"run_id", "format_version", "protocol"}.issubset(sheet.columns)
+
+
+def drop_totals(sieve: Sieve, columns: Sequence[str]) -> None:
+    """Under a table of counts, a spreadsheet often sums them."""
+    for column in columns:
+        levels, codes = sieve.sheet.labels(column)
+        rows = np.array([simplify(level) in _TOTALS for level in levels])[codes]
+        sieve.drop(rows, "they sum up other rows", column)
 
 
 def drop_marked(sieve: Sieve, filtered: Sequence[str]) -> None:

@@ -19,7 +19,7 @@ from cogscope.tables.files import Files, Problem
 from cogscope.tables.filters import Filter, parse_filter
 from cogscope.tables.groups import dropping_gaps, group_columns
 from cogscope.tables.kinds import ask_about_kinds
-from cogscope.tables.marks import drop_marked
+from cogscope.tables.marks import drop_marked, drop_totals
 from cogscope.tables.omissions import Omissions, Sieve, Sifted
 from cogscope.tables.options import TableOptions
 from cogscope.tables.people import ask_about_people
@@ -69,6 +69,8 @@ def selecting(files: Files, options: TableOptions, find: Callable[[Sheet], C]) -
         yield from stage(sheet.converting(numbers, labels), *span)
         selection.sources.append(Sifted(Sieve(sheet, selection.omissions), columns))
         drop_marked(selection.sources[-1].sieve, filtered)
+        if not columns.responses:
+            drop_totals(selection.sources[-1].sieve, [sheet.columns[0], *labels])
     for rule in filters:
         passing = rule.keeping([(s, named_column(s, own, rule.column)) for s, own in found])
         for source, rows in zip(selection.sources, passing, strict=True):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cogscope.errors import InputError, Option
-from cogscope.tables.cells import is_missing, is_number
+from cogscope.tables.cells import is_missing, is_number, simplify
 from cogscope.tables.options import TableOptions, names
 from cogscope.tables.roles import (
     COMMON_ROLES,
@@ -102,11 +102,7 @@ class Columns(NamedTuple):
     n_signal: str | None = None
     n_noise: str | None = None
     m: str | None = None
-
-    @property
-    def forced(self) -> bool:
-        """One target among several items, and no signal or noise trials."""
-        return bool(self.m or not (self.stimulus or self.hits))
+    forced: bool = False  # one target among several items, and no signal or noise trials
 
     @property
     def responses(self) -> list[str]:
@@ -151,6 +147,9 @@ def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
         few = [column for column in free if sheet.variety(column)[0] <= _MOST_KINDS]
         few = [column for column in few if _is_filled(sheet, column)]
         found["stimulus"] = usual_column(sheet, few, "stimulus", _STIMULUS)
+        levels = sheet.labels(found["condition"]).levels if found["condition"] else ()
+        if not found["stimulus"] and {"old", "new"} == set(map(simplify, levels)):
+            found["stimulus"], found["condition"] = found["condition"], None
     given = None if options.counts is None else names(options.counts)
     ranks = series(sheet, free, given, [_RANKS])
     m = _m_column(sheet, options)
@@ -172,7 +171,8 @@ def find_columns(sheet: Sheet, options: ReadOptions) -> Columns:
         )
     roles = max(fitting, key=lambda own: len(stated.intersection(own.split()))).split()
     used = {role: found[role] for role in (*COMMON_ROLES, *roles) if role != "|"}
-    return Columns(**used, m=m if forced else None)
+    forced = bool(forced or not ("stimulus" in used or "hits" in used))
+    return Columns(**used, m=m if forced else None, forced=forced)
 
 
 def _m_column(sheet: Sheet, options: ReadOptions) -> str | None:

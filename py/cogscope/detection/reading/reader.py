@@ -70,7 +70,7 @@ def reading(
     question = None if certain else doubt(counts, found, columns, options)
     counts, collapsed = _for_models(counts, needs)
     collapsed += f"{COLLAPSED}the ratings are left aside." * bool(unrated)
-    used = {role: labels[role] for role, own in columns._asdict().items() if own}
+    used = {role: text for role, text in labels.items() if getattr(columns, role, None)}
     return PlainReading(counts, selection, used, question, found.coding + said + collapsed)
 
 

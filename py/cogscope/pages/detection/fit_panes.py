@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from cogscope.detection.charts import data_figures
+from cogscope.detection.charts import data_figures, responses_figure
 from cogscope.detection.measures import ABOUT, measures
 from cogscope.detection.reading.reader import COLLAPSED
 from cogscope.figures.html import h, join
 from cogscope.figures.tabular import number, table
 from cogscope.modelling.cells import PARTICIPANT, split, trial_count
+from cogscope.modelling.model import Values
 from cogscope.numerics.jobs import Job, Progress
+from cogscope.pages.fit.by_hand import Hand
 from cogscope.pages.fit.lab_panes import LabPanes, Tab
 from cogscope.pages.fit.page import FitPage
 from cogscope.pages.fit.pickers import bar, part_of, pick_person
@@ -46,7 +48,14 @@ def observed_pane(page: FitPage, study: Study) -> Job[View]:
     return {"pane": pane, **figures}
 
 
+class DetectionHand(Hand):
+    def pictures(self, values: Values) -> View:
+        expected = {"Your values": self.model.expected(values, self.trials)}
+        return {"responses": responses_figure(self.trials, expected)}
+
+
 class DetectionPanes(LabPanes):
+    hand = DetectionHand
     tabs = {"observed": Tab("Observed", observed_pane, needs_fit=False)}
     curves_lead = "A model that fits puts its rings around the data."
 

@@ -34,11 +34,12 @@ class LabFields:
         self._options = analysis.options
         self.models = {name: lab.model(name) for name in lab.models}
         self.settings: dict[str, Field] = {p.name: p for m in self.models.values() for p in m.fixed}
-        self.settings |= {
-            name: Choice(name, name.capitalize(), options[0], {each: each for each in options})
-            for model in self.models.values()
-            for name, options in model.choices.items()
-        }
+        for name in dict.fromkeys(name for model in self.models.values() for name in model.choices):
+            lists = [m.choices[name] for m in self.models.values() if name in m.choices]
+            options = {each: each for own in lists for each in own}
+            if len({own[0] for own in lists}) > 1:
+                options = {"": "the model’s default"} | options
+            self.settings[name] = Choice(name, name.capitalize(), next(iter(options)), options)
         examples = {name: example.title for name, example in analysis.examples.items()}
         # These say nothing about anyone's file: no name, column or filter.
         self.linked: tuple[Field, ...] = (

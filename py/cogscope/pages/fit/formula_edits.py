@@ -52,7 +52,7 @@ def editor_of(page: "FitPage") -> Editor | None:
     study, variants = page.fit.latest, page.fit.variants
     models: dict[str, Model] = {}
     for name in (name for name in page.ticked if not page.why_not(name)):
-        settings = {setting: page.state[setting] for setting in page.form.models[name].settings}
+        settings = page.form.stated_settings(page.state, [name])
         models |= dict.fromkeys(variants.of(name), page.lab.model(name, **settings))
     if not (study and models):
         return None

@@ -63,12 +63,14 @@ class FitPage(Page):
         self.form = LabFields(self.lab, self.analysis, {n: t.label for n, t in self.tabs.items()})
         self.declared = {field.name: field for field in self.form.linked}
         self.state = {field.name: field.start for field in self.form.linked}
+        self.users_ticks: dict[str, bool] = {}  # while a model that suits the data stands in
         self.forget_data()
 
     def forget_data(self) -> None:
         """Choices about one file must never be applied to the next."""
         self.jobs.drop("pane", "export", "main", "check")
         self.fit = FitState()
+        self._restore_ticks()
         self.hand: Hand | None = None
         self.pane: View = {"pane": ""}
         self.fault, self.refused = "", {}
@@ -76,6 +78,10 @@ class FitPage(Page):
             forget(self, prefix)
         self.declared |= {field.name: field for field in self.form.about_files}
         self.state |= {field.name: field.start for field in self.form.about_files}
+
+    def _restore_ticks(self) -> None:
+        self.state |= self.users_ticks
+        self.users_ticks = {}
 
     # What follows from the state.
 
@@ -260,7 +266,8 @@ class FitPage(Page):
             self._regroup(name)
         elif name in (*form.models, *form.settings, "intervals"):
             self.fit.changed = ""
-            self.fit.tested = "" if name in form.models else self.fit.tested
+            if name in form.models:
+                self.fit.tested, self.users_ticks = "", {}
             self.update()
         else:
             if self.study:
@@ -321,6 +328,7 @@ class FitPage(Page):
         if other_roles:  # and so other columns to group by
             self.fit.by, self.fit.tested, self.state[OWN_GROUPING.name] = None, "", False
         self.fit.changed, self.fit.wanted = changed, False
+        self._restore_ticks()
         self.update()
 
     # The fit.
@@ -356,7 +364,7 @@ class FitPage(Page):
 
     def on_every_model(self, event: Event) -> None:
         self.state |= {name: not self.why_not(name) for name in self.lab.models}
-        self.fit.tested = ""
+        self.fit.tested, self.users_ticks = "", {}
         self.fit.wanted |= event.value == "fit"
         self.update()
 
@@ -391,6 +399,9 @@ class FitPage(Page):
     # By hand.
 
     def check(self, state: Mapping[str, Any]) -> None:
+        for name in self.lab.models:
+            if state[name]:  # models may share a setting and not all of its values
+                self.lab.model(name, **self.form.stated_settings(state, [name]))
         if self.hand:
             self.hand.check(state)
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from cogscope import labs
@@ -79,8 +78,7 @@ def updating(page: "FitPage", start: float = 0) -> Job[None]:
     yield from _reading(page, fit.files, start)
     if fit.reading and not fit.reading.question:
         if page.ticked and all(map(page.why_not, page.ticked)):
-            with suppress(StopIteration):
-                page.state[next(name for name in page.lab.models if not page.why_not(name))] = True
+            _tick_a_suitable_model(page)
         plan = chosen_plan(page)
         study, problems = yield from _checked(fit.reading, plan._replace(tested=""), earlier)
         if plan.tested and problems:
@@ -105,6 +103,17 @@ def updating(page: "FitPage", start: float = 0) -> Job[None]:
     page.show()
     if fit.study and fit.study.variants and fit.wanted and not fit.problems:
         yield from _fitting(page, fit.study)
+
+
+def _tick_a_suitable_model(page: "FitPage") -> None:
+    models = page.form.models
+    if name := next((name for name in models if not page.why_not(name)), ""):
+        page.users_ticks = page.users_ticks or {each: page.state[each] for each in models}
+        page.state |= {each: each == name for each in models}
+        try:
+            page.check(page.state)
+        except InputError:  # a setting that it does not take
+            page.state |= {each: page.form.settings[each].start for each in models[name].settings}
 
 
 def chosen_plan(page: "FitPage") -> Plan:

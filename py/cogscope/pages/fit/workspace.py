@@ -141,8 +141,10 @@ def _setting(page: "FitPage", name: str) -> Html:
     field = page.form.settings[name]
     if isinstance(field, Parameter):
         return number_field(page, name, name, field.meaning)
-    owner = next(model.name for model in page.form.models.values() if name in model.settings)
-    return control(page, name, f"{name} ({owner})")
+    owners = [page.form.models[n] for n in page.ticked if name in page.form.models[n].settings]
+    note = None if page.state[name] else f"{listed(m.settings[name] for m in owners)}."
+    label = f"{name} ({', '.join(model.name for model in owners)})"
+    return control(page, name, label, note=note and f"That is {note}")
 
 
 def _tabs(page: "FitPage") -> Html:
