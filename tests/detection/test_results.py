@@ -15,6 +15,7 @@ from cogscope.cli import main
 from cogscope.detection.examples import EXAMPLES
 from tests.detection.test_reading import FRAME, OLD, YES
 from tests.driver import Driver
+from tests.project import STORED
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -180,3 +181,17 @@ def test_a_link_keeps_the_formula_of_a_version():
     driver = Driver("fit", f"{link}&formulas=sdt_rating: Ro ~ 1")
     driver.finish_work()
     assert not driver.page.notice and "p_Ro" in driver.text()
+
+
+@pytest.mark.parametrize("design", ["ratings", "base-rates", "payoffs", "forced-choice"])
+def test_a_class_opens_on_its_responses(design):
+    run = pd.read_csv(STORED / f"recognition-task-v1-{design}.csv", dtype=str)
+    files = [
+        (f"{name}.csv", run.assign(participant=name, run_id=f"r{name}").to_csv(index=False))
+        for name in ("ann", "bo", "cy")
+    ]
+    driver = dropped("lab=detection", *files)
+    assert driver.page.tab == "observed" and driver.page.study.complete
+    assert ("responses" if design == "forced-choice" else "roc") in driver.view
+    assert driver.page.study.trials.weights.sum() == 3 * (run.practice == "0").sum()
+    assert "Switch to Signal detection" in dropped("", *files).text()

@@ -111,8 +111,10 @@ def _answers(parts: Parts, options: ReadOptions, stimuli: Array) -> Coded:
         return said
     ratings, steps = rated(parts, "rating", options)
     both = np.bincount(2 * ratings + said.codes, minlength=2 * len(steps)).reshape(-1, 2)
-    # A rating that tells the answer is the whole scale. Otherwise it is confidence in the answer.
-    if both.min(axis=1).sum() <= 0.02 * both.sum():
+    # If one cut parts the answers, this is the whole scale. Otherwise it is confidence in them.
+    strays = both[:, 0].sum() + np.cumsum(both[:, 1] - both[:, 0])[:-1]
+    whole = parts[0].sheet.find("n_ratings") and columns.rating == "rating"
+    if whole or np.minimum(strays, both.sum() - strays).min() <= 0.02 * both.sum():
         return Coded(ratings, steps)
     halves = [[f"{answer} with confidence {step}" for step in steps] for answer in ("no", "yes")]
     joined = np.where(said.codes, len(steps) + ratings, len(steps) - 1 - ratings)

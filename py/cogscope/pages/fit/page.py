@@ -7,6 +7,7 @@ from typing import Any
 from cogscope import labs
 from cogscope.errors import InputError, worded
 from cogscope.figures import Figure
+from cogscope.modelling.model import Model
 from cogscope.numerics.jobs import Job
 from cogscope.pages.fit import formula_edits
 from cogscope.pages.fit.answers import answering, offers
@@ -121,6 +122,11 @@ class FitPage(Page):
     def holds_files(self) -> bool:
         return self.fit.files is not None and not self.state["example"]
 
+    def _as_set(self, state: Mapping[str, Any]) -> dict[str, Model]:
+        """The ticked models, with their settings."""
+        ticked = (name for name in self.lab.models if state[name])
+        return {n: self.lab.model(n, **self.form.stated_settings(state, [n])) for n in ticked}
+
     def why_not(self, model: str) -> str | None:
         reading = self.fit.reading or (self.fit.latest and self.fit.latest.reading)
         if reading and self.panes.is_whole(reading):
@@ -144,7 +150,7 @@ class FitPage(Page):
         if by is not None:
             self.fit.by, self.state[OWN_GROUPING.name] = list(names(by)), True
         try:
-            self.fit.variants.open(formulas or "", self.form.models)
+            self.fit.variants.open(formulas or "", self.form.models | self._as_set(self.state))
         except InputError as error:
             self.notice = f"{self.notice} This link’s formulas were ignored. {error}".strip()
         if is_example:
@@ -399,9 +405,7 @@ class FitPage(Page):
     # By hand.
 
     def check(self, state: Mapping[str, Any]) -> None:
-        for name in self.lab.models:
-            if state[name]:  # models may share a setting and not all of its values
-                self.lab.model(name, **self.form.stated_settings(state, [name]))
+        self._as_set(state)  # models may share a setting and not all of its values
         if self.hand:
             self.hand.check(state)
 
