@@ -16,7 +16,7 @@ class SdtYn(WithCriterion):
     title = "Yes/no detection"
     needs = (YES_NO,)
     parameters = (D, CRITERION)
-    starts = ((1, 0.5),)
+    starts: tuple[tuple[float, ...], ...] = ((1, 0.5),)
     typical = ((0.5, 2), (0.2, 1.2))
 
     def log_probabilities(self, values: Values, design: Mapping[str, Any]) -> Array:

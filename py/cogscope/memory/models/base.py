@@ -119,7 +119,7 @@ class Model(core.Model):
     search: ClassVar[type[Search]] = WheelSearch
     spikes = SPIKES
     sharpening: ClassVar[tuple[str, ...]] = ("kappa",)
-    follows: ClassVar[Mapping[str, str]] = {"sd_degrees": "kappa"}
+    follows: Mapping[str, str] = {"sd_degrees": "kappa"}
     derived_labels: ClassVar[Mapping[str, str]] = {
         "p_guess": "Guessing",
         "sd_degrees": "SD of remembered responses",
