@@ -68,7 +68,8 @@ class AlternativesExplorer(DetectionExplorer):
         return [[self.state["trials"]] + [0] * (len(self.shares) - 1)]
 
     def blank_trials(self, count: int) -> Counts:
-        return Counts.from_tables(self.model.needs[0], self.blank_table(), m=self.m)
+        kind, table, m = self.model.needs[0], self.blank_table(), self.m
+        return self.kept("blank", (table, m), lambda: Counts.from_tables(kind, table, m=m))
 
     def matched(self, dist: str) -> tuple[Any, Values]:
         """The model with this shape, and the values that make the target win just as often."""

@@ -51,11 +51,8 @@ class CriterionExplorer(DetectionExplorer):
     def offered(self) -> set[str]:
         return super().offered() | {"anchor"}
 
-    @property
-    def values(self) -> dict[str, float]:
-        names = (p.name for p in self.model.parameters + self.model.fixed)
-        used = (self.state["anchor"] if name == "criterion" else name for name in names)
-        return {name: self.state[name] for name in used}
+    def field_for(self, parameter: str) -> str:
+        return self.state["anchor"] if parameter == "criterion" else parameter
 
     def open(self, link: Mapping[str, str]) -> None:
         implied = "bias" in link and "criterion" not in link
@@ -116,7 +113,8 @@ class CriterionExplorer(DetectionExplorer):
         return [[count] + [0] * (len(self.shares) - 1) for count in self.trial_counts()]
 
     def blank_trials(self, count: int) -> Counts:
-        return Counts.from_tables(self.model.needs[0], self.blank_tables(), STIMULI)
+        kind, tables = self.model.needs[0], self.blank_tables()
+        return self.kept("blank", tables, lambda: Counts.from_tables(kind, tables, STIMULI))
 
     def conversions(self) -> list[tuple[Child, Child]]:
         halfway = self.state["anchor"] == "bias"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from cogscope.figures import Axis, Figure, Handle, Mark, Points
 from cogscope.figures.html import Child, Html, h
@@ -23,6 +23,13 @@ DISTS = {
 _TOPS = (0.4, 0.6, 0.75, 1, 1.5)
 
 
+class _Now(NamedTuple):
+    state: dict[str, Any]
+    model: Any
+    values: dict[str, float]
+    separation: float
+
+
 class DetectionExplorer(Explorer):
     labels: ClassVar[dict[str, str]] = {"dist": "Shape of the evidence"} | {
         f"dist={k}": v for k, v in DISTS.items()
@@ -35,6 +42,28 @@ class DetectionExplorer(Explorer):
     names = "Noise", "Signal"
     evidence_height = 230
 
+    _now: _Now | None = None
+
+    def _current(self) -> _Now:
+        """A redraw asks for these a hundred times, so they are kept until the state changes."""
+        if self._now is None or self._now.state != self.state:
+            model = self.model_for(self.state)
+            names = (self.field_for(p.name) for p in model.parameters + model.fixed)
+            values = {name: self.state[name] for name in names}
+            self._now = _Now(dict(self.state), model, values, float(model.separation(values)))
+        return self._now
+
+    def field_for(self, parameter: str) -> str:
+        return parameter
+
+    @property
+    def model(self) -> Any:
+        return self._current().model
+
+    @property
+    def values(self) -> dict[str, float]:
+        return self._current().values
+
     @property
     def dist(self) -> str:
         return self.state["dist"]
@@ -45,7 +74,7 @@ class DetectionExplorer(Explorer):
 
     @property
     def separation(self) -> float:
-        return self.derived("separation", lambda values: float(self.model.separation(values)))
+        return self._current().separation
 
     def d_for(self, separation: float, sdratio: float) -> float:
         return separation / float(self.model.separation({"d": 1, "sdratio": sdratio}))
