@@ -127,7 +127,13 @@ TOURS = {page: [] for page in PAGES} | {
     **{f"planner.html#question={q}&repeats=20": [] for q in ("trials", "power", "models")},
     "lessons.html?embed#lesson=swaps&step=1": [],
     "sdt-yn.html#sdratio=1.5&simulate=1": [
-        [nudging("roc"), act("optimise"), typing("miss", "3"), "#slot-roc summary"]
+        [
+            nudging("roc"),
+            act("optimise"),
+            typing("miss", "3"),
+            "#slot-distribution summary",
+            act("figure", "table"),
+        ]
     ],
     "sdt-rating.html#version=dpsdt&Ro=0&threshold_type=softmax&n_ratings=8&simulate=1": [
         nudging("distribution")
