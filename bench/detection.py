@@ -1,4 +1,7 @@
-"""Unequal-variance fits to the six-point ratings of 459 people, against SciPy one by one."""
+"""Unequal-variance fits to the six-point ratings of 459 people, against SciPy one by one.
+
+Set OPENBLAS_NUM_THREADS=1: idle threads would count against SciPy.
+"""
 
 import json
 

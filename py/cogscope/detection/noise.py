@@ -32,7 +32,7 @@ class Noise(NamedTuple):
         tails[1:-1], above[1:-1], above[-1] = self.log_tail(cuts), cuts > self.median, True
         larger = np.maximum(tails[:-1], tails[1:])
         with np.errstate(divide="ignore", invalid="ignore"):
-            ratio = np.exp(np.fmax(np.minimum(tails[:-1], tails[1:]) - larger, -800))
+            ratio = np.exp(np.fmax(np.minimum(tails[:-1], tails[1:]) - larger, -50))
             across = above[:-1] != above[1:]
             # On one side the smaller tail comes off the larger. Across, both come off 1.
             taken = np.where(across, np.exp(larger) * (1 + ratio), ratio)

@@ -75,6 +75,7 @@ class SdtRating(WithCriterion):
     title = "Confidence ratings"
     needs = (RATINGS,)
     search = _Search
+    effort = (12, 40)
     derived_labels = WithCriterion.derived_labels | {
         "p_Ro": "Share recollected",
         "p_Rn": "Share rejected",
