@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from cogscope.errors import InputError, Message, Option, as_flag
+from cogscope.errors import InputError, Message, Option
 from cogscope.tables.cells import parse
 from cogscope.tables.options import NO_COLUMN, TABLE_LABELS, TableOptions, names
 from cogscope.tables.questions import Answer
@@ -109,18 +109,6 @@ class ReadOptions(TableOptions):
             non_targets=None if self.non_targets is None else names(self.non_targets),
             distances=None if self.distances is None else names(self.distances),
         )
-
-
-def flag(option: str) -> str:
-    return as_flag(Option(option))
-
-
-def as_label(option: Option) -> str:
-    """The wording of a page or a report: an option goes by the label of its control."""
-    label = f"“{LABELS[option.name]}”"
-    if isinstance(option.value, str):
-        return f"{label} set to {option.value}"
-    return f"{label} ticked" if option.value else label
 
 
 def length(option: str, text: str) -> float:

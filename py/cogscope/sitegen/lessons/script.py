@@ -15,7 +15,7 @@ from cogscope.figures.tabular import number
 from cogscope.figures.wording import significant
 from cogscope.numerics.parameter import Parameter
 from cogscope.pages.lessons.exhibits import make_exhibit
-from cogscope.pages.lessons.exhibits.base import Exhibit, Measure
+from cogscope.pages.lessons.exhibits.base import Exhibit, Quantity
 from cogscope.pages.lessons.lesson import Goal, Setup
 from cogscope.sitegen.lessons.source import Piece, unknown
 
@@ -26,7 +26,7 @@ _HALVINGS = 24
 class Reading(float):
     """A number that is written with its unit."""
 
-    measure: Measure
+    measure: Quantity
 
     def __str__(self) -> str:
         return self.measure.text(self)

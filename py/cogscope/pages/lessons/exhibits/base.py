@@ -18,7 +18,7 @@ from cogscope.pages.kit.session import page_class
 _INNER_SLOT = re.compile(r'data-slot="([^"]+)"')
 
 
-class Measure(NamedTuple):
+class Quantity(NamedTuple):
     label: str
     read: Callable[[Any], Any]  # from the page
     unit: str = ""
@@ -28,12 +28,12 @@ class Measure(NamedTuple):
         return number(value, self.digits) + self.unit
 
 
-def percent(label: str, read: Callable[[Any], Any]) -> Measure:
-    return Measure(label, lambda page: 100 * read(page), "%", 0)
+def percent(label: str, read: Callable[[Any], Any]) -> Quantity:
+    return Quantity(label, lambda page: 100 * read(page), "%", 0)
 
 
 class Exhibit:
-    measures: ClassVar[Mapping[str, Measure]] = {}
+    measures: ClassVar[Mapping[str, Quantity]] = {}
     extras: ClassVar[tuple[str, ...]] = ()  # parts that can be shown, besides the figures
 
     def __init__(self, name: str, settings: Mapping[str, str], host: Host) -> None:
@@ -74,12 +74,12 @@ class Exhibit:
             if progress := self.page.jobs.step():
                 yield progress
 
-    def measure(self, name: str) -> Measure:
+    def measure(self, name: str) -> Quantity:
         """A setting that is a number can be measured too."""
         if name in self.measures:
             return self.measures[name]
         field: Any = self.page.declared[name]
-        return Measure(name, lambda page: page.state[name], "", 0 if field.whole else 2)
+        return Quantity(name, lambda page: page.state[name], "", 0 if field.whole else 2)
 
     def read(self, name: str) -> float:
         return float(self.measure(name).read(self.page))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cogscope.pages.lessons.exhibits.base import Exhibit, Measure, percent
+from cogscope.pages.lessons.exhibits.base import Exhibit, Quantity, percent
 
 
 class CompareExhibit(Exhibit):
@@ -13,7 +13,7 @@ class CompareExhibit(Exhibit):
             "Guesses in truth", lambda page: page.model.weights(page.values, page.display()).guess
         ),
         "imitated_guesses": percent("Guesses as imitated", lambda page: page.shown.guess),
-        "trials_needed": Measure("Trials to tell apart", lambda page: page.shown.trials, digits=0),
+        "trials_needed": Quantity("Trials to tell apart", lambda page: page.shown.trials, digits=0),
     }
 
     def settle(self) -> None:

@@ -18,7 +18,7 @@ from cogscope.pages.kit.event import Event
 from cogscope.pages.kit.fields import Choice, Field
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
-from cogscope.pages.lessons.exhibits.base import Exhibit, Measure
+from cogscope.pages.lessons.exhibits.base import Exhibit, Quantity
 from cogscope.pages.memory.fit_panes.hand import WheelHand
 
 _TRUTH = get_model("mixture3p")
@@ -118,9 +118,9 @@ def _yours(page: Any, cell: CellFit) -> float:
     return finish(page.hand.score(page.hand.values(page.state)))
 
 
-def _best(name: str) -> Measure:
+def _best(name: str) -> Quantity:
     read = _fitted(lambda _, cell: cell.values.get(name, 0.0))
-    return Measure(f"Best {name}", read, digits=1 if name == "kappa" else 2)
+    return Quantity(f"Best {name}", read, digits=1 if name == "kappa" else 2)
 
 
 def _width(_: Any, cell: CellFit) -> float:
@@ -130,15 +130,15 @@ def _width(_: Any, cell: CellFit) -> float:
 
 class FitExhibit(Exhibit):
     measures = {
-        "log_likelihood": Measure("Your log-likelihood", _fitted(_yours), digits=1),
-        "below_best": Measure(
+        "log_likelihood": Quantity("Your log-likelihood", _fitted(_yours), digits=1),
+        "below_best": Quantity(
             "Below the best",
             _fitted(lambda page, cell: max(cell.log_likelihood - _yours(page, cell), 0)),
             digits=1,
         ),
         **{f"best_{name}": _best(name) for name in _LABELS},
-        "interval_width": Measure("Width of p_mem’s 95% interval", _fitted(_width), digits=3),
-        "aic": Measure("AIC", _fitted(lambda _, cell: cell.aic), digits=1),
+        "interval_width": Quantity("Width of p_mem’s 95% interval", _fitted(_width), digits=3),
+        "aic": Quantity("AIC", _fitted(lambda _, cell: cell.aic), digits=1),
     }
 
     def make_page(self, name: str, host: Host) -> Page:

@@ -12,7 +12,7 @@ from cogscope.numerics.parameter import SEED, Parameter
 from cogscope.pages.kit.fields import Choice, Toggle
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
-from cogscope.pages.lessons.exhibits.base import Exhibit, Measure, percent
+from cogscope.pages.lessons.exhibits.base import Exhibit, Quantity, percent
 from cogscope.pages.lessons.exhibits.bells import BINS, SHAPES, bell, bell_fields, mean_and_sd
 from cogscope.plinko.balls import Balls
 from cogscope.plinko.charts import run_figures as drawn
@@ -107,10 +107,10 @@ def _at_change(page: Any) -> float:
 
 class LearnersExhibit(Exhibit):
     measures = {
-        "similarity": Measure("Similarity now", lambda page: page.watched.accuracy[-1]),
-        "mean_similarity": Measure("Mean similarity", lambda page: page.watched.accuracy.mean()),
-        "at_change": Measure("At the change", _at_change),
-        "centre": Measure("Centre of belief", lambda p: p.watched.beliefs[-1] @ _SLOTS, digits=1),
+        "similarity": Quantity("Similarity now", lambda page: page.watched.accuracy[-1]),
+        "mean_similarity": Quantity("Mean similarity", lambda page: page.watched.accuracy.mean()),
+        "at_change": Quantity("At the change", _at_change),
+        "centre": Quantity("Centre of belief", lambda p: p.watched.beliefs[-1] @ _SLOTS, digits=1),
         "left_half": percent(
             "Belief in the left half", lambda p: p.watched.beliefs[-1, : BINS.slots // 2].sum()
         ),

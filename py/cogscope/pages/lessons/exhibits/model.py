@@ -7,19 +7,19 @@ from cogscope.numerics.circular import UNIFORM
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page
 from cogscope.pages.kit.session import page_class
-from cogscope.pages.lessons.exhibits.base import Exhibit, Measure, percent
+from cogscope.pages.lessons.exhibits.base import Exhibit, Quantity, percent
 
 
-def _degrees(label: str, name: str) -> Measure:
-    return Measure(label, lambda page: page.feature.degrees(getattr(page.expected, name)), "°", 1)
+def _degrees(label: str, name: str) -> Quantity:
+    return Quantity(label, lambda page: page.feature.degrees(getattr(page.expected, name)), "°", 1)
 
 
 class ModelExhibit(Exhibit):
     page: Any
     extras = ("summary",)
     measures = {
-        "peak": Measure("Density at the target", lambda page: page.peak),
-        "floor": Measure("Floor", lambda page: page.shares.guess * UNIFORM, digits=3),
+        "peak": Quantity("Density at the target", lambda page: page.peak),
+        "floor": Quantity("Floor", lambda page: page.shares.guess * UNIFORM, digits=3),
         "mean_error": _degrees("Mean error", "mean_absolute"),
         "circular_sd": _degrees("Circular SD", "circular_sd"),
         "within_20": percent("Within ±20°", lambda page: page.expected.share_within),

@@ -11,7 +11,7 @@ from cogscope.pages.kit.controls import button
 from cogscope.pages.kit.fields import Choice
 from cogscope.pages.kit.host import Host
 from cogscope.pages.kit.page import Page, View
-from cogscope.pages.lessons.exhibits.base import Exhibit, Measure
+from cogscope.pages.lessons.exhibits.base import Exhibit, Quantity
 from cogscope.pages.lessons.exhibits.bells import SHAPES, bell, bell_fields
 from cogscope.pages.plinko.pad import key_help
 from cogscope.pages.plinko.plinko import truth
@@ -56,7 +56,7 @@ class PlinkoExhibit(Exhibit):
     page: LessonBoard
     extras = ("board", "drawing")
     measures = {
-        "similarity": Measure(
+        "similarity": Quantity(
             "Similarity", lambda page: math.nan if page.score is None else page.score
         ),
     }
