@@ -16,7 +16,7 @@ from cogscope.numerics.jobs import Job, Progress
 from cogscope.numerics.links import LOG, SOFTMAX, Link
 from cogscope.numerics.repeated_measures import Coded, FTest, Term, with_margins
 from cogscope.results.group_model import GroupModel, group_model, level_name
-from cogscope.results.person_values import PersonValues, person_values, terms_to_test
+from cogscope.results.person_values import PersonValues, named_terms, person_values, terms_to_test
 from cogscope.tables.table import Table
 
 _ALL_PAIRS = 4  # with more levels in order, each is compared with the next
@@ -244,12 +244,14 @@ def _on_shares(fits: Fits, tested: Mapping[str, Any]) -> list[str]:
     if isinstance(fits, FormulaFits):
         notes[0] += f" Coefficients differ: they set a share against {rest} alone."
     terms = {
-        name: {frozenset(t): t for t in with_margins([tuple(map(str, t)) for t in tested[name]])}
-        for name in shares
+        name: {frozenset(t): t for t in with_margins(named_terms(tested[name]))} for name in shares
     }
     every = {key: term for own in terms.values() for key, term in own.items()}
     for name, own in terms.items():
-        if lacking := [term_label(term) for key, term in every.items() if key not in own]:
+        absent = [key for key in every if key not in own]
+        # An interaction goes without saying where one of its parts is left out.
+        lacking = [" × ".join(every[key]) for key in absent if not any(k < key for k in absent)]
+        if lacking:
             notes.append(
                 f"The formula for {name} leaves out {listed(lacking)}, which keeps {name} in "
                 f"proportion to {rest}. It can still move when another "

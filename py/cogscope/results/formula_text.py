@@ -51,7 +51,8 @@ def _first(fits: FormulaFits, variable: Variable) -> object:
 
 
 def formula_notes(fits: FormulaFits) -> list[str]:
-    notes = [" ".join([f"{fits.label} was fitted {fitted_as(fits)}.", *coding(fits)])]
+    label = fits.label if fits.label == fits.model.name else f"“{fits.label}”"
+    notes = [" ".join([f"{label} was fitted {fitted_as(fits)}.", *coding(fits)])]
     if any(formula.person_effects for formula in fits.specification.formulas.values()):
         notes.append(f"{fits.label}: the terms with | play no part here, but bmm.R has them.")
     return notes

@@ -19,7 +19,7 @@ from cogscope.numerics.repeated_measures import (
     with_margins,
 )
 from cogscope.results.link_scores import Scores, log_odds_of_means, winsorised
-from cogscope.results.person_values import PersonValues
+from cogscope.results.person_values import PersonValues, named_terms, variable_names
 
 _NAMED = 6  # people or conditions in a note
 _FEW_TRIALS = 50
@@ -43,7 +43,7 @@ class _Coding(NamedTuple):
 
 def group_model(found: PersonValues) -> GroupModel:
     """Raises `Undefined` where nothing can be tested."""
-    terms = [tuple(map(str, term)) for term in found.terms]
+    terms = named_terms(found.terms)
     found, notes = _usable(found, terms)
     people, conditions = found.values.shape
     within = _coded(found, found.within, conditions, terms)
@@ -128,8 +128,10 @@ def _coded(
     factors: dict[str, Array] = {}
     renamed: dict[str, str] = {}
     notes = []
-    for variable in dict.fromkeys(v for term in found.terms for v in term if v.column in columns):
-        name, (levels, codes) = str(variable), levels_of(columns[variable.column])
+    for variable, name in variable_names(found.terms).items():
+        if variable.column not in columns:
+            continue
+        levels, codes = levels_of(columns[variable.column])
         if len(levels) < 2:
             renamed[name] = ""
         elif variable in found.factors:

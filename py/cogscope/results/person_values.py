@@ -1,6 +1,7 @@
 """Each person's values of one parameter, laid out for tests across people."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,14 +45,33 @@ class PersonValues(NamedTuple):
         )
 
 
+def variable_names(terms: Iterable[Term]) -> dict[Variable, str]:
+    """As in a sentence, without backticks or `factor()`, unless two would then have one name."""
+    plain = {
+        v: v.column if v.function in ("", FACTOR) else f"{v.function}({v.column})"
+        for term in terms
+        for v in term
+    }
+    names = list(plain.values())
+    return {v: name if names.count(name) == 1 else str(v) for v, name in plain.items()}
+
+
+def named_terms(terms: list[Term]) -> list[tuple[str, ...]]:
+    names = variable_names(terms)
+    return [tuple(names[variable] for variable in term) for term in terms]
+
+
 def terms_to_test(fits: Fits) -> dict[str, list[Term]]:
     """For each estimated parameter, and for what several shares leave."""
     model = fits.model
+    # A column with one value, such as a study's only set size, has no effect to test.
+    constant = [name for name in fits.by if len({cell.key[name] for cell in fits.cells}) == 1]
+    idle = [PARTICIPANT, *constant]
     if isinstance(fits, FormulaFits):
         formulas = {name: each.formula for name, each in fits.predictors.of.items()}
-        terms = {name: list(f.without([PARTICIPANT]).terms) for name, f in formulas.items()}
+        terms = {name: list(f.without(idle).terms) for name, f in formulas.items()}
     else:
-        cells = tuple(Variable(name) for name in fits.by if name != PARTICIPANT)
+        cells = tuple(Variable(name) for name in fits.by if name not in idle)
         terms = {parameter.name: [cells] for parameter in model.parameters}
     shares = [own for name, own in terms.items() if model.links[name] is SOFTMAX]
     if shares[1:] and model.remainder:
