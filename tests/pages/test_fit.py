@@ -172,7 +172,7 @@ def test_what_is_saved_after_cancel_holds_only_the_finished_models():
     while not (visitor.page.study and "mixture3p" in visitor.page.study.fits):
         visitor.step()
     screen = visitor.do("cancel").do("tab", "export").text("pane")
-    assert "left out: mixture3p and sdm." in screen and "--model mixture2p --no-intervals" in screen
+    assert "left out: mixture3p and sdm." in screen and "These run the whole fit" in screen
     report = visitor.saved("report.html")
     assert "We fitted mixture2p (" in report and "left out: mixture3p and sdm." in report
     assert report.count("mixture3p") == 1 and "Bays" not in report and "compared" not in report

@@ -274,3 +274,54 @@ def test_edits_in_any_order_and_at_any_moment_leave_a_working_page(events):
             visitor.step()
     visitor.do("no_formulas").do("revert").do("tab", "estimates").do("fit")
     assert "Estimates of mixture2p" in visitor.text()
+
+
+_OWN = FRAME.rename(columns={"cue": "Cue type"}).assign(age=np.where(FRAME.id < 3, "young", "old"))
+
+
+def test_any_column_that_varies_within_people_can_be_asked_about_at_once():
+    visitor = Modeller(_OWN.assign(site="A", rt=np.arange(540), code=_OWN.id * 7))
+    assert visitor.page.fit.possible_factors == {"delay": True, "Cue type": True, "age": False}
+    assert "change? set size delay Cue type A comp" in visitor.do("tab", "compare").text("pane")
+    wanted = fit(_OWN, "mixture2p", test="Cue type", intervals=False).table("comparison")
+    found = pd.read_csv(io.StringIO(visitor.do("test", "Cue type").saved("comparison.csv")))
+    assert np.allclose(found.aic, [row["aic"] for row in wanted])
+
+
+def test_effects_offers_the_pooled_columns_and_names_them_in_words():
+    visitor = Modeller(_OWN).do("tab", "effects")
+    assert "Add as a factor: delay Cue type age" in visitor.text("pane")
+    visitor.press("include", "Cue type").press("include", "delay")
+    assert "kappa ~ set_size * `Cue type` * factor(delay)" in visitor.text("pane")
+    offer, prose = visitor.text("pane").split("Add as a factor: ")[1].split(" ", 1)
+    assert offer == "age" and "Cue type × delay" in prose and "delay 2 vs delay 1" in prose
+    assert "`" not in prose and "factor(" not in prose
+
+
+def test_without_formulas_the_coefficients_are_the_cells_values():
+    text = Modeller().do("tab", "coefficients").choose(pick_parameter="kappa").text("pane")
+    kappas = fit(FRAME, "mixture2p", intervals=False)["kappa"]
+    assert all(f"{np.log(kappa):.2f}" in text for kappa in kappas)
+
+
+def test_after_cancel_the_programs_keep_the_form_in_which_a_model_was_fitted():
+    visitor = Visitor(saved(FRAME.query("id == 1")), fragment="mixture3p=0&intervals=0")
+    visitor.choose(variable_precision=1, tcc=1).send("fit")
+    while not (visitor.page.study and visitor.page.study.finished):
+        visitor.step()
+    text = visitor.do("cancel").do("tab", "export").text("pane")
+    assert "left out: tcc" in text and "These run the whole fit" in text
+    assert "--model variable_precision,tcc" in text
+
+
+def test_a_column_can_be_typed_as_the_grid_shows_it():
+    visitor = Modeller(_OWN).choose(formula_kappa="cue Type + set size")
+    assert visitor.box("kappa") == "kappa ~ `Cue type` + set_size" and visitor.page.study.complete
+    assert visitor.choose(formula_kappa="`Cue type`").box("kappa") == "kappa ~ `Cue type`"
+
+
+def test_effects_say_nothing_of_a_study_s_only_set_size():
+    visitor = Modeller(_OWN.query("set_size == 4"), "intervals=0")
+    text = visitor.choose(formula_p_mem="Cue type * age").do("tab", "effects").text("pane")
+    assert "p_nt leaves out Cue type and age, which" in text
+    assert "set_size" not in text and "one condition" not in text

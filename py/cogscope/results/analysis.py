@@ -61,7 +61,7 @@ class Reading(Protocol):
     def question(self) -> Question | None: ...
     @property
     def parts(self) -> Sequence[Any]:
-        """Each has a `sheet` and its `columns`, as the sources of a `Selection` have."""
+        """Each has a `sheet`, its `sieve` and its `columns`, as a `Sifted` has."""
 
     @property
     def omissions(self) -> Sequence[Omission]: ...

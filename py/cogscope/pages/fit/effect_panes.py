@@ -3,17 +3,17 @@
 import math
 from typing import TYPE_CHECKING
 
+from cogscope.errors import InputError
 from cogscope.figures.html import Child, h, join
 from cogscope.figures.tabular import number, table
-from cogscope.inference.formula_fits import FormulaFits
 from cogscope.inference.person import Coefficient
 from cogscope.modelling.cells import PARTICIPANT
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.pages.fit.pickers import bar, part_of, pick
-from cogscope.pages.fit.result_panes import heading, pick_fits
-from cogscope.pages.kit.controls import button
+from cogscope.pages.fit.result_panes import heading, pick_fits, pooled_columns
 from cogscope.pages.kit.page import View
 from cogscope.results.charts.tables import FLAGS
+from cogscope.results.coefficients import with_coefficients
 from cogscope.results.effects_text import effects_section
 from cogscope.results.naming import spoken
 from cogscope.results.study import Study
@@ -31,11 +31,13 @@ _READING = (
 def coefficients_pane(page: "FitPage", study: Study) -> Job[View]:
     if not study.finished:
         return {"pane": ""}
-    fits, model_chooser = pick_fits(page, study.finished)
-    if not isinstance(fits, FormulaFits):
-        text = f"{fits.label} has no formulas, so it has only its estimates for each cell."
-        prompt = h("div.fit-empty", h("p", text), button("Give it formulas", "tab", "formulas"))
-        return {"pane": join(bar(model_chooser), prompt)}
+    chosen, model_chooser = pick_fits(page, study.finished)
+    intervals = study.plan.intervals and chosen.label in study.profiled
+    finding = with_coefficients(study, chosen.label, intervals)
+    try:
+        fits = yield from page.fit.remembering("coefficients", [chosen, intervals], finding)
+    except InputError as error:
+        return {"pane": join(bar(model_chooser), h("p.fit-empty", page.worded(error)))}
     estimated = [p for p in fits.model.parameters if p.name in fits.specification.estimated]
     index, chooser = pick(page, "parameter", "Parameter", {p.name: p.name for p in estimated})
     parameter = next(p for p in estimated if p.name == index)
@@ -53,7 +55,7 @@ def coefficients_pane(page: "FitPage", study: Study) -> Job[View]:
     name = f"{index} ({parameter.linked_name} in bmm)" if parameter.linked_name else index
     flags = {each.flag for own in found for each in own.values()}
     key = [f"{flag.capitalize()}: {meaning}." for flag, meaning in FLAGS.items() if flag in flags]
-    if fits.label in study.profiled:
+    if intervals:
         key.insert(0, "In brackets: the 95% profile-likelihood interval.")
     unsure = any(not cell.converged for person in people for cell in person.cells if cell.done)
     key += ["Some of these fits did not converge: see Estimates."] * unsure
@@ -91,4 +93,6 @@ def effects_pane(page: "FitPage", study: Study) -> Job[View]:
         return {"pane": ""}
     fits, chooser = pick_fits(page, study.finished)
     section = yield from effects_section(fits)
-    return {"pane": join(heading(page, study, fits), bar(chooser), section)}
+    return {
+        "pane": join(heading(page, study, fits), bar(chooser), pooled_columns(page, fits), section)
+    }

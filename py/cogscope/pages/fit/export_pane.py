@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def export_pane(page: "FitPage", study: Study) -> Job[View]:
     yield Progress(0)
-    study = study.so_far()
+    planned, study = study, study.so_far()
     files = (
         h("li", button(n, "save", n), h("span", about)) for n, about in files_of(study).items()
     )
@@ -31,14 +31,17 @@ def export_pane(page: "FitPage", study: Study) -> Job[View]:
         button("Save everything as a zip", "save", "zip", "primary"),
         h("ul.fit-downloads", files),
         h("div.fit-methods", code_block("Methods", methods_paragraph(study))),
-        _programs(page, study) if study.variants else None,
+        _programs(page, planned) if study.variants else None,
     )
     return {"pane": pane}
 
 
 def _programs(page: "FitPage", study: Study) -> Html:
+    """No command gives part of a fit: a model's form can depend on what it is compared with."""
+    whole = "These run the whole fit, with what the files above still lack."
     return join(
         h("h3", "Do the same without the browser"),
+        None if study.complete else h("p.note", whole),
         code_block("Command line", shlex.join(command(page, study))),
         code_block("Python", python(page, study)),
     )
@@ -111,7 +114,9 @@ def _choices(page: "FitPage", study: Study) -> dict[str, Any]:
     if study.plan.tested:
         choices["test"] = study.plan.tested
     else:
-        variants = {label: text for label, text in variants.items() if label in study.fits}
+        variants = {
+            label: text for label, text in variants.items() if label in dict(study.variants)
+        }
     if len(models) == 1 and [*variants] == models:
         if text := variants[models[0]]:
             choices["formula"] = text.split("; ")

@@ -15,6 +15,7 @@ def factor_question(page: "FitPage") -> Child:
     """A person's own fit can only test what varies within their trials."""
     editor, tested = editor_of(page), page.fit.tested
     columns = [n for n in editor.columns if page.fit.varies(n, True)] if editor else []
+    columns += [name for name, within in page.fit.possible_factors.items() if within]
     if not (editor and (columns or tested)):
         return None
     buttons = (

@@ -1,5 +1,7 @@
 """What the ticks, boxes and buttons of the Formulas tab do to the variants."""
 
+import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from cogscope.errors import InputError
@@ -13,6 +15,7 @@ from cogscope.numerics.parameter import Parameter
 from cogscope.pages.fit.grid import Row
 from cogscope.pages.fit.pickers import PICK, forget
 from cogscope.pages.kit.page import Refusal
+from cogscope.results.naming import spoken
 from cogscope.results.study import Study
 from cogscope.tables.roles import named_column
 
@@ -90,10 +93,21 @@ def enter(page: "FitPage", box: str, text: str) -> None:
         elif box.startswith(VALUE_BOXES):
             formula = Formula(editor.formula(parameter).parameter, value=parameter.parse(text))
         else:
-            formula = _typed(editor, parameter, text)
+            formula = _typed(editor, parameter, _quoted(text, page.fit.grouping_columns))
         _write(page, editor, {parameter: formula})
     except InputError as error:
         page.refused[box] = Refusal(text, page.worded(error))
+
+
+def _quoted(text: str, columns: Iterable[str]) -> str:
+    """A name of several words may be typed as the grid shows it."""
+    spaced = {spoken(name).lower(): name for name in columns if " " in spoken(name)}
+    names = "|".join(map(re.escape, sorted(spaced, key=len, reverse=True)))
+
+    def quoting(found: re.Match[str]) -> str:
+        return f"`{spaced[found[0].lower()]}`" if found[0].lower() in spaced else found[0]
+
+    return re.sub(rf"`[^`]*`|(?<!\w)(?:{names})(?!\w)", quoting, text, flags=re.IGNORECASE)
 
 
 def _typed(editor: Editor, parameter: Parameter, text: str) -> Formula:
@@ -211,10 +225,23 @@ def _remove(page: "FitPage", editor: Editor, _: str) -> None:
 
 
 def _add(page: "FitPage", editor: Editor, kind: str) -> None:
-    """Like any other factor, a new one starts by changing every estimated parameter."""
     column = page.state.get(f"{PICK}column")
-    if column not in page.fit.other_columns or column in editor.columns:
-        return
+    if column in page.fit.other_columns and column not in editor.columns:
+        _add_column(page, editor, column, kind)
+        page.host.focus(f"#vary-{editor.model.parameters[0].name}-{len(editor.columns) - 1}")
+
+
+def _include(page: "FitPage", editor: Editor, column: str) -> None:
+    """From a tab of results, for the variant that it shows."""
+    if (label := page.state.get(f"{PICK}model")) in editor.models:
+        _edit(page, label)
+    if column in page.fit.possible_factors and (shown := editor_of(page)):
+        _add_column(page, shown, column, FACTOR)
+        page.host.focus(".fit-tabs [aria-current]")
+
+
+def _add_column(page: "FitPage", editor: Editor, column: str, kind: str) -> None:
+    """Like any other factor, a new one starts by changing every estimated parameter."""
     numeric = _is_numeric(editor.study, column)
     if kind != FACTOR and not numeric:
         raise InputError(f"{column} holds text, so it can only be added as a factor.")
@@ -224,7 +251,6 @@ def _add(page: "FitPage", editor: Editor, kind: str) -> None:
         if (row := Row.of(editor.formula(parameter))).exact and row.value is None:
             changes[parameter] = row.varying(variable, True, list(editor.columns)).formula
     _write(page, editor, changes)
-    page.host.focus(f"#vary-{editor.model.parameters[0].name}-{len(editor.columns) - 1}")
 
 
 def _is_numeric(study: Study, name: str) -> bool:
@@ -244,4 +270,11 @@ def _drop(page: "FitPage", editor: Editor, column: str) -> None:
     page.update()
 
 
-_BUTTONS = {"open": _open, "keep": _keep, "remove": _remove, "add": _add, "drop": _drop}
+_BUTTONS = {
+    "open": _open,
+    "keep": _keep,
+    "remove": _remove,
+    "add": _add,
+    "include": _include,
+    "drop": _drop,
+}

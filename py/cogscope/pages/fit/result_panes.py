@@ -18,7 +18,7 @@ from cogscope.results.charts.models import comparison_figure, parameter_figures
 from cogscope.results.comparison import compare
 from cogscope.results.likelihood_ratios import ratio_section
 from cogscope.results.methods import MEANS
-from cogscope.results.naming import cell_name
+from cogscope.results.naming import cell_name, spoken
 from cogscope.results.notes import fit_notes
 from cogscope.results.study import Study, usable
 
@@ -57,6 +57,7 @@ def estimates_pane(page: "FitPage", study: Study) -> Job[View]:
     pane = join(
         heading(page, study, fits),
         bar(model_chooser, person_chooser),
+        pooled_columns(page, fits),
         panels,
         h("p.note", "Faint lines are participants. ", MEANS) if everyone[1:] else None,
         tables.estimates(fits, cells[part], page.analysis),
@@ -139,6 +140,19 @@ def pick_fits(page: "FitPage", fitted: dict[str, Fits]) -> tuple[Fits, Html | No
 def heading(page: "FitPage", study: Study, fits: Fits) -> Child:
     formulas = _formulas(study, fits.label)
     return h("p.fit-lead", fits.model.title, formulas and [" ", formulas]), _unfinished(page, study)
+
+
+def pooled_columns(page: "FitPage", fits: Fits) -> Child:
+    """A button for each possible factor of which these fits know nothing."""
+    used = fits.specification.columns if isinstance(fits, FormulaFits) else []
+    buttons = [
+        button(spoken(name), "formula", name, data_name="include")
+        for name in page.fit.possible_factors
+        if name not in (*fits.by, *used)
+    ]
+    title = "Not in this fit. Add as a factor:"
+    group = h("div.row", h("span.note", title), buttons, role="group", aria_label=title)
+    return bar(group) if buttons else None
 
 
 def _formulas(study: Study, label: str) -> list[Child]:

@@ -7,6 +7,7 @@ from cogscope.inference.cell import CellFit
 from cogscope.modelling.cells import between_columns, ranks
 from cogscope.numerics.jobs import Job, Progress, Result, finish
 from cogscope.pages.fit.answers import Answered
+from cogscope.pages.fit.possible_factors import MOST_COLUMNS
 from cogscope.pages.fit.variants import Variants
 from cogscope.results.study import Study
 from cogscope.tables.files import Files
@@ -15,7 +16,6 @@ from cogscope.tables.roles import unused_columns
 
 # Why the data cannot have a formula, by label and parameter. "" is the variant as a whole.
 Problems = dict[tuple[str, str], str]
-_MOST_COLUMNS = 40
 
 
 @dataclass
@@ -32,6 +32,7 @@ class FitState:
     arrived: bool = False  # new files have not been read yet
     unseen_outcome: bool = False  # of the reading, since the choices last changed
 
+    possible_factors: dict[str, bool] = field(default_factory=dict)  # true if within people
     by: list[str] | None = None
     variants: Variants = field(default_factory=Variants)
     tested: str = ""  # the factor that is asked about: which parameters does it change?
@@ -59,7 +60,7 @@ class FitState:
             return []
         part, factors = self.latest.reading.parts[0], self.latest.trials.factors
         unused = unused_columns(part.sheet, part.columns)
-        return [name for name in unused if name not in factors][:_MOST_COLUMNS]
+        return [name for name in unused if name not in factors][:MOST_COLUMNS]
 
     def varies(self, column: str, within_people: bool = False) -> bool:
         """Whether the column has several values. One that has not been read yet may have."""

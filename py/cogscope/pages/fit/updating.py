@@ -10,6 +10,7 @@ from cogscope.modelling.predictors import predicting
 from cogscope.modelling.specification import Specification, specify
 from cogscope.numerics.jobs import Job, stage
 from cogscope.pages.fit.fields import ADD_FILES
+from cogscope.pages.fit.possible_factors import possible_factors
 from cogscope.pages.fit.state import Problems
 from cogscope.results.analysis import SIMULATED
 from cogscope.results.exports import writing, writing_all
@@ -136,13 +137,14 @@ def _reading(page: "FitPage", files: Files, start: float) -> Job[None]:
     fit.reading = fit.question = None
     page.fault = ""
     try:
-        fit.reading = yield from stage(page.analysis.reading(files, options, *needs), start, 1)
+        reading = yield from stage(page.analysis.reading(files, options, *needs), start, 1)
     except Question as question:
         fit.question = question
     except InputError as error:
         page.fault = page.worded(error)
     else:
-        fit.question = fit.reading.question
+        fit.possible_factors = yield from possible_factors(reading.parts)
+        fit.reading, fit.question = reading, reading.question
         page.host.announce(fit.reading.summary)
         if fit.arrived and any(isinstance(note, Offer) for note in fit.reading.notes):
             page.state["view"] = "reading"  # where the buttons are

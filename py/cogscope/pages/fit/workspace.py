@@ -115,7 +115,7 @@ def _usual_grouping(study: Study) -> str:
         models = {v.model.name: v.model for v in study.variants}
         if names := [n for n, m in models.items() if factor not in m.default_by(study.trials)]:
             text += f" {listed(names)} span{'' if names[1:] else 's'} every {spoken(factor)}."
-    return text
+    return text + " A formula takes the place of this for its parameter." * study.has_formulas
 
 
 def _own_grouping(page: "FitPage") -> Child:
