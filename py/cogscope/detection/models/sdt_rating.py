@@ -103,7 +103,7 @@ class SdtRating(WithCriterion):
         self.sizes = sizes if rule != "log_ratio" else []
         centres = [-0.7 * (p.name in sizes) for p in own]
         self.starts = ((1.3, 0.7, *centres),)
-        self.typical = ((0.5, 2), (0.2, 1.2), *((c - 0.3, c + 0.3) for c in centres))
+        self.typical = ((0.5, 2), (0.2, 1.2), *((-1, -0.4) if c else (-0.3, 0.3) for c in centres))
         super().__init__(**settings)
         if problem := self._misfit(self.n_ratings):
             raise InputError(problem)
