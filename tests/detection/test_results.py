@@ -55,6 +55,13 @@ def test_ranks_serve_as_forced_choices():
     assert row["d"] == pytest.approx(2**0.5 * stats.norm.ppf(0.75), abs=1e-4)
 
 
+def test_a_forced_choice_model_asks_for_m():
+    data = {"stimulus": ["left", "right"] * 2, "response": ["left", "right", "left", "left"]}
+    with pytest.raises(ValueError, match="How many alternatives"):
+        cogscope.fit(data, "sdt_mafc")
+    assert cogscope.fit(data, "sdt_mafc", m=2)["correct_observed"] == [0.75]
+
+
 def test_the_figures_set_the_data_beside_the_prediction():
     results = cogscope.fit({"hits": [40], "misses": [10], "fa": [5], "cr": [45]}, "sdt_yn")
     figures = results.figures()

@@ -49,7 +49,8 @@ def data_figures(counts: Counts, person: Any = None) -> dict[str, Figure]:
         some = slice(None, None, -(-len(x) // _MOST_LINES))
         flat = [np.hstack([each, np.nan * each[:, :1]])[some].ravel() for each in (x, y)]
         if counts.kind == RATINGS:
-            marks.append(Line(flat[0], flat[1], "grey", "Participants", 1, opacity=0.35))
+            name = "Participants" if some.step == 1 else "Some participants"
+            marks.append(Line(flat[0], flat[1], "grey", name, 1, opacity=0.35))
         else:
             marks.append(Points(x[:, 1], y[:, 1], "grey", "Participants", radius=2, opacity=0.5))
         theirs = np.bincount(own, counts.groups[PARTICIPANT] == person) > 0

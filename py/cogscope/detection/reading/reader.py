@@ -39,6 +39,8 @@ def reading(
         if set(needs) == {YES_NO} and own.rating and (own.response or own.correct):
             unrated.append(sheet)
             return own._replace(rating=None)
+        if set(needs) == {CHOICES} and not own.rating and (own.response or own.correct):
+            return own._replace(forced=True)  # the stimulus is the target's place
         return own
 
     selection = yield from stage(selecting(files, options, find), 0, 0.8)

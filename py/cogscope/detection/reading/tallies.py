@@ -39,7 +39,7 @@ def alternatives(parts: Parts, options: ReadOptions) -> Array | None:
     m = parse(options.m, ".") if options.m and is_number(options.m) else len(columns.counts or ())
     if not (m or options.m == "0"):
         answers = [Answer(str(m), (Option("m", str(m)),)) for m in (2, 3, 4)]
-        cause = f"{parts[0].sheet.name} has no stimulus column, so it is read as forced choices."
+        cause = f"{parts[0].sheet.name} is read as forced choices or ranks, and has no column m."
         raise Question("How many alternatives were there?", cause, answers)
     if m not in range(2, MOST_ALTERNATIVES + 1):
         raise InputError(Option("m"), f" must be a whole number from 2 to {MOST_ALTERNATIVES}.")
