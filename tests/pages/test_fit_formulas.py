@@ -13,7 +13,8 @@ from cogscope.cli import main
 from cogscope.memory import fit
 from cogscope.modelling.formulas import Variable, parse_formula
 from cogscope.pages.fit.export_pane import command, python
-from cogscope.pages.fit.grid import Row, written
+from cogscope.pages.fit.grid import Row
+from cogscope.results.formula_text import written
 from tests.memory.reading.studies import saved, scaled, study
 from tests.pages.test_fit import Visitor
 from tests.results import rating_lab, test_another_lab
@@ -325,3 +326,17 @@ def test_effects_say_nothing_of_a_study_s_only_set_size():
     text = visitor.choose(formula_p_mem="Cue type * age").do("tab", "effects").text("pane")
     assert "p_nt leaves out Cue type and age, which" in text
     assert "set_size" not in text and "one condition" not in text
+
+
+def test_sentences_give_formulas_as_typed_and_slopes_in_the_column_s_units():
+    visitor = Modeller(FRAME.assign(delay=[100, 400] * 270)).choose(formula_kappa="log(delay)")
+    text = visitor.do("tab", "effects").text("pane")
+    assert "(delay 100 to 400)" in text
+    visitor.do("tab", "formulas").choose(formula_kappa="set_size * log(delay)")
+    assert "with kappa ~ set_size * log(delay) (log" in visitor.do("tab", "export").text("pane")
+
+
+def test_a_worked_trial_without_a_header_says_that_its_numbers_are_columns():
+    rows = FRAME[["id", "target", "response"]].to_csv(index=False, header=False).encode()
+    visitor = Visitor(("bare.csv", rows)).choose(participant=1, target=2, response=3)
+    assert "has column 3 = " in visitor.text("pane")

@@ -1,7 +1,7 @@
 """Effects across people: for each parameter, an analysis of variance and contrasts."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from cogscope.figures.wording import listed, significant
 from cogscope.inference.fits import Fits
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT
+from cogscope.modelling.formulas import Variable
 from cogscope.numerics.arrays import Array
 from cogscope.numerics.inference import TTest, Undefined, holm
 from cogscope.numerics.jobs import Job, Progress
@@ -22,6 +23,11 @@ from cogscope.tables.table import Table
 _ALL_PAIRS = 4  # with more levels in order, each is compared with the next
 _MOST_PAIRS = 8  # with more in no order, each is compared with the first
 _FEW_PEOPLE = 5  # error degrees of freedom
+_INVERSES: dict[str, Callable[[float], float]] = {
+    "log": math.exp,
+    "log2": lambda value: 2**value,
+    "log10": lambda value: 10**value,
+}
 COLUMNS = (
     *("model", "parameter", "scale", "term", "kind", "contrast", "participants"),
     *("f", "df1", "df2", "epsilon", "partial_eta_squared"),
@@ -164,10 +170,10 @@ class _Step(NamedTuple):
     ends: tuple[str, str]
 
 
-def _steps(name: str, variable: Coded) -> list[_Step]:
+def _steps(name: str, variable: Coded, source: Variable | None) -> list[_Step]:
     if not (levels := variable.levels):
         low, high = variable.centre - variable.spread, variable.centre + variable.spread
-        ends = f"{name} {significant(low, 3)}", f"{name} {significant(high, 3)}"
+        ends = _place(name, low, source), _place(name, high, source)
         unit = (variable.at(high) - variable.at(low)) / (high - low)
         return [_Step(f"per unit of {name}", unit, variable.at(low), high - low, ends)]
     places, ordered = range(len(levels)), not isinstance(levels[0], str)
@@ -187,6 +193,13 @@ def _steps(name: str, variable: Coded) -> list[_Step]:
     ]
 
 
+def _place(name: str, value: float, source: Variable | None) -> str:
+    """In the column's own units: a delay of 500, not its logarithm."""
+    if source and source.function in _INVERSES and abs(value) < 300:
+        name, value = source.column, _INVERSES[source.function](value)
+    return f"{name} {significant(value, 3)}"
+
+
 def _level(name: str, level: Any) -> str:
     return level if isinstance(level, str) else f"{name} {level_name(level)}"
 
@@ -195,7 +208,10 @@ def _contrasts(model: GroupModel, term: Term) -> list[Contrast]:
     """A main effect's differences or slope; an interaction's own contrast, and simple effects."""
     analysis, natural, found = model.analysis, model.scores.natural, []
     variables = {name: analysis.variables[name] for name in term}
-    steps = {name: _steps(name, variable) for name, variable in variables.items()}
+    steps = {
+        name: _steps(name, variable, model.sources.get(name))
+        for name, variable in variables.items()
+    }
     covariates = [name for name in term if not variables[name].levels and name in analysis.between]
 
     def add(label: str, changes: Mapping[str, _Step], at: Mapping[str, Array]) -> None:

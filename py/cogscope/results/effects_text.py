@@ -22,7 +22,8 @@ METHODS = (
     "on its link scale, with Huynh–Feldt corrections and Holm’s adjustment among each term’s "
     "contrasts. Each probability was tested against its complement, as the log odds of its group "
     "means (delta method). For other parameters, estimates that were at a limit or undetermined "
-    "were winsorised to the range of the rest; nobody was excluded for an extreme estimate."
+    "were winsorised to the range of the rest; nobody was excluded for an extreme estimate. "
+    "A parameter’s tests leave out anyone who lacks a condition that its terms need."
 )
 
 

@@ -4,8 +4,18 @@ from cogscope.figures.wording import listed
 from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT
 from cogscope.modelling.design_matrix import is_factor, levels_of
-from cogscope.modelling.formulas import Variable
+from cogscope.modelling.formulas import Formula, Variable, parse_formula
 from cogscope.results.naming import spoken
+
+
+def written(formula: Formula) -> str:
+    """As people write it: `a * b`, not its three terms."""
+    variables = dict.fromkeys(variable for term in formula.terms for variable in term)
+    if variables and len(formula.terms) == 2 ** len(variables):
+        text = f"{formula.parameter} ~ {' * '.join(map(str, variables))}"
+        if parse_formula(text) == formula:
+            return text
+    return str(formula)
 
 
 def fitted_as(fits: FormulaFits) -> str:
@@ -13,8 +23,9 @@ def fitted_as(fits: FormulaFits) -> str:
     specification, links = fits.specification, fits.model.links
     parts = []
     for formula in specification.stated:
-        link = f" ({links[formula.parameter].name} link)" if formula.value is None else ""
-        parts.append(f"{formula._replace(person_effects=())}{link}")
+        name = links[formula.parameter].name if formula.value is None else ""
+        link = name and f" ({spoken(name)} link)"
+        parts.append(f"{written(formula._replace(person_effects=()))}{link}")
     if others := [name for name in specification.estimated if name not in specification.formulas]:
         columns = fits.predictors.of[others[0]].within.columns
         cells = f" for each {listed(map(spoken, columns))}" if columns else ""

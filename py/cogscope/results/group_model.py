@@ -30,6 +30,7 @@ class GroupModel(NamedTuple):
     analysis: RepeatedMeasures
     scores: Scores
     notes: list[str]
+    sources: dict[str, Variable]  # what the analysis's variables are made from
 
 
 class _Coding(NamedTuple):
@@ -64,7 +65,8 @@ def group_model(found: PersonValues) -> GroupModel:
             )
     notes += _on_bias(found)
     analysis = RepeatedMeasures(scores.values, within.variables, between.variables, between.terms)
-    return GroupModel(analysis, scores, [*notes, *within.notes, *between.notes])
+    sources = {name: variable for variable, name in variable_names(found.terms).items()}
+    return GroupModel(analysis, scores, [*notes, *within.notes, *between.notes], sources)
 
 
 def _on_bias(found: PersonValues) -> list[str]:

@@ -41,7 +41,8 @@ def worked_steps(reading: Reading, trial: int) -> list[str]:
     error = trials.errors[trial]
 
     def cell(column: str | None) -> str:
-        return f"{column} = {significant(sheet.numbers(column or '')[index])}"
+        name = column if sheet.headed else f"column {column}"
+        return f"{name} = {significant(sheet.numbers(column or '')[index])}"
 
     given = cell(columns.error or columns.response)
     given += "" if columns.error else f" and {cell(columns.target)}"

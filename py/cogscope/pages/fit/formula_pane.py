@@ -8,12 +8,13 @@ from cogscope.numerics.jobs import Job
 from cogscope.numerics.parameter import Parameter
 from cogscope.pages.fit.factor_question import factor_question
 from cogscope.pages.fit.formula_edits import BOXES, VALUE_BOXES, Editor, editor_of
-from cogscope.pages.fit.grid import Row, written
+from cogscope.pages.fit.grid import Row
 from cogscope.pages.fit.pickers import bar, pick
 from cogscope.pages.fit.result_panes import parameter_panels
 from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.fields import Words
 from cogscope.pages.kit.page import View
+from cogscope.results.formula_text import written
 from cogscope.results.naming import spoken
 from cogscope.results.study import Study
 

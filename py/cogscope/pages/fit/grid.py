@@ -55,9 +55,3 @@ class Row(NamedTuple):
         places = {column: place for place, column in enumerate(order)}
         variables = sorted(kept + [variable] * ticked, key=lambda v: places.get(v.column, -1))
         return Row(self.parameter, tuple(variables), self.crossed or len(variables) < 2)
-
-
-def written(formula: Formula) -> str:
-    """The shortest of the usual ways to write it."""
-    row = Row.of(formula)
-    return row.text if row.exact and row.formula == formula else str(formula)

@@ -8,7 +8,6 @@ from cogscope.inference.formula_fits import FormulaFits
 from cogscope.modelling.cells import PARTICIPANT
 from cogscope.numerics.jobs import Job, Progress
 from cogscope.pages.fit.factor_question import factor_question
-from cogscope.pages.fit.grid import written
 from cogscope.pages.fit.pickers import bar, part_of, pick, pick_person
 from cogscope.pages.kit.controls import button, control
 from cogscope.pages.kit.page import View
@@ -16,6 +15,7 @@ from cogscope.pages.kit.parts import slot
 from cogscope.results.charts import tables
 from cogscope.results.charts.models import comparison_figure, parameter_figures
 from cogscope.results.comparison import compare
+from cogscope.results.formula_text import written
 from cogscope.results.likelihood_ratios import ratio_section
 from cogscope.results.methods import MEANS
 from cogscope.results.naming import cell_name, spoken

@@ -7,7 +7,7 @@ from cogscope.errors import InputError
 from cogscope.modelling.formulas import Formula, Variable
 from cogscope.modelling.model import Model
 from cogscope.modelling.specification import specify
-from cogscope.pages.fit.grid import written
+from cogscope.results.formula_text import written
 from cogscope.results.plan import owner_of, parse_variants
 
 MOST_VARIANTS = 16  # of one model
