@@ -19,6 +19,7 @@ _NOTES = {
     "unidentified": "These trials do not determine {name}: other values fit about as well.",
     "rival": "Another peak of the likelihood, at {name} = {value}, fits nearly as well.",
 }
+_ENDLESS = "These trials set no limit to {name}. Its number is only where the search stopped."
 _NOT_CONVERGED = "The search did not converge, so a better fit may exist."
 _END_NOT_CONVERGED = "The search for an end of the interval of {name} did not converge."
 _GUESSING = "These responses cannot be told from pure guessing."
@@ -74,7 +75,10 @@ def record(model: Model, data: Any, cells: Sequence[CellFit], found: Estimates) 
                 cell.flags[name] = "bound"
             elif guessing.undetermined[row] and not stated[axis]:
                 cell.flags[name] = "unidentified"
-            elif found.bound[row, axis] or found.unidentified[row, axis] or far[row, axis]:
+            elif far[row, axis] and not found.bound[row, axis]:
+                cell.flags[name] = "unidentified"
+                cell.notes.append(_ENDLESS.format(name=name))
+            elif found.bound[row, axis] or found.unidentified[row, axis]:
                 flag(cell, name, "bound" if found.bound[row, axis] else "unidentified", value)
                 if found.at_ceiling[row, axis] and name in model.at_ceiling:
                     cell.notes.append(model.at_ceiling[name])
