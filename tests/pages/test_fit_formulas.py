@@ -154,6 +154,7 @@ def test_one_press_asks_which_parameters_a_factor_changes(tmp_path, monkeypatch)
     text = visitor.do("test", "delay").text("pane")
     assert len(visitor.page.study.fits) == 4 and "delay changes kappa (χ²(16)" in text
     assert "delay changes kappa (" in text and "no evidence that delay changes p_mem" in text
+    assert "Across people, delay has a clear effect on kappa, but no clear one on p_mem." in text
     assert Visitor(fragment=visitor.fragment).text("pane") == text
     file = "likelihood-ratios.csv"
     assert len(set(reproduced(visitor, FRAME, tmp_path, monkeypatch, file))) == 1

@@ -44,25 +44,33 @@ def effects_section(fits: Fits, heading: str = "h3") -> Job[Html]:
 
 def overview(effects: Effects) -> str:
     """Which parameters each factor changes."""
-    tested: dict[str, dict[bool, list[str]]] = {}
     interactions: dict[str, list[str]] = {}
+    for own in effects.parameters:
+        for term, test in own.tests.items():
+            if term[1:] and test.p < _LEVEL:
+                interactions.setdefault(_term(term), []).append(own.name)
+    sentences = [f"For {spoken(n)}, there is {text}." for n, text in main_effects(effects).items()]
+    for label, names in interactions.items():
+        sentences.append(f"The interaction {label} is clear for {listed(names)}.")
+    return " ".join(sentences)
+
+
+def main_effects(effects: Effects) -> dict[str, str]:
+    """For each factor, a phrase such as "a clear effect on a, but no clear one on b"."""
+    tested: dict[str, dict[bool, list[str]]] = {}
     for own in effects.parameters:
         for term, test in own.tests.items():
             if len(term) == 1:
                 names = tested.setdefault(term[0], {True: [], False: []})
                 names[test.p < _LEVEL].append(own.name)
-            elif term and test.p < _LEVEL:
-                interactions.setdefault(_term(term), []).append(own.name)
-    sentences = []
+    phrases = {}
     for factor, names in tested.items():
         clear, unclear = names[True], names[False]
         text = f"a clear effect on {listed(clear)}" if clear else "no clear effect on "
         if unclear:
             text += ", but no clear one on " * bool(clear) + _either(unclear)
-        sentences.append(f"For {spoken(factor)}, there is {text}.")
-    for label, own_names in interactions.items():
-        sentences.append(f"The interaction {label} is clear for {listed(own_names)}.")
-    return " ".join(sentences)
+        phrases[factor] = text
+    return phrases
 
 
 def _parameter(own: ParameterEffects) -> list[Child]:

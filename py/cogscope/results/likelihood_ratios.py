@@ -21,6 +21,8 @@ from cogscope.numerics.jobs import Job, Progress
 from cogscope.numerics.links import SOFTMAX
 from cogscope.numerics.tails import chi_square_tail
 from cogscope.results.comparison import person_totals
+from cogscope.results.effects import finding_effects
+from cogscope.results.effects_text import main_effects
 from cogscope.results.naming import spoken
 from cogscope.results.study import Study
 from cogscope.tables.table import Table
@@ -124,7 +126,21 @@ def ratio_table(study: Study) -> Job[Table]:
 
 
 def verdicts_of(study: Study) -> Job[list[str]]:
-    return _verdicts(study, (yield from ratio_tests(study))) if study.factor_tests else []
+    if not study.factor_tests:
+        return []
+    return _verdicts(study, (yield from ratio_tests(study))) + (yield from _across_people(study))
+
+
+def _across_people(study: Study) -> Job[list[str]]:
+    """The summed test asks about anyone, and a paper's claim is mostly about the average."""
+    sentences = []
+    for asked in study.factor_tests:
+        if fits := study.estimated.get(asked.variants[0].label):
+            effects = yield from finding_effects(fits)
+            if found := main_effects(effects).get(asked.factor):
+                model = f" in {fits.model.name}" * (len(study.factor_tests) > 1)
+                sentences.append(f"Across people{model}, {spoken(asked.factor)} has {found}.")
+    return sentences
 
 
 def _verdicts(study: Study, tests: list[RatioTest]) -> list[str]:
@@ -169,6 +185,6 @@ def ratio_section(study: Study) -> Job[Child]:
         ]
         for test in tests
     ]
-    answer = " ".join(_verdicts(study, tests))
+    answer = " ".join(_verdicts(study, tests) + (yield from _across_people(study)))
     listing = table("Likelihood-ratio tests of nested variants", header, rows)
     return [h("p", h("b", answer)) if answer else None, listing, h("p.note", _ABOUT)]
