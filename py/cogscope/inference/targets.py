@@ -1,6 +1,6 @@
 """The quantities that a fit with formulas gives intervals for, each listed only once."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,123 +13,119 @@ from cogscope.numerics.links import LOGIT, SOFTMAX
 
 _STEP = 1e-4
 _TINY = 1e-13
+_UNLIMITED = 1e9
+_SAFE_LOG = 30.0  # its exponential, and sums of a few, lose nothing to overflow
+
+
+class _Listed(NamedTuple):
+    """One target, or with an array in each field, all of them."""
+
+    peak: Any
+    kind: Any  # its parameter if it is linear, or else its place in `joint`
+    linear: Any
+    low: Any  # an interval that reaches one of these is open
+    high: Any
+    weights: Array  # of the coordinates
+    held_off: Array  # the parameters that are 0 in it
 
 
 class TargetList:
     """A target is a weighted sum of one parameter's coordinates, or a function of all of them.
 
-    The second kind are the shares of a softmax, what they leave, and the model's `restatements`.
+    The second kind are `joint`: the shares of a softmax and what they leave, as log odds, and the
+    model's `restatements`.
     """
 
     def __init__(self, layout: Layout) -> None:
-        model = self.model = layout.model
-        self.layout = layout
+        model = layout.model
+        self.layout, self.follows = layout, dict(model.follows)
         shares = [name for name in layout.names if model.links[name] is SOFTMAX]
-        self.follows = dict(model.follows)
         if len(shares) == 1:
             self.follows[model.remainder] = shares.pop()
-        self.joint = [*shares, model.remainder] if shares and model.remainder else shares
-        self._shares = list(self.joint)
-        self.joint = [*self.joint, *model.restatements]
+        self._shares = [*shares, model.remainder] if shares and model.remainder else shares
+        self.joint = [*self._shares, *model.restatements]
         self.coefficients: dict[tuple[int, int], int] = {}  # by person and place: their targets
         self.values: dict[int, dict[str, int]] = {}  # by cell and name
         self._places: dict[Any, int] = {}
-        # For each target: its peak, its parameter or place in `joint`, whether it is a sum,
-        # whether it is a cell's value, its weights, and which parameters are held off.
-        self._listed: list[tuple[int, int, bool, bool, Array, Array]] = []
+        self._listed: list[_Listed] = []
 
     def listing(self, people: Array, cells: CellLayout | None) -> Job[None]:
         """Fill `coefficients` and, if there are `cells`, `values`. Each of `people` has a peak."""
         layout = self.layout
         for peak, person in enumerate(people.tolist()):
-            own = (
-                (j, w) for j, each in enumerate(layout.anchors) for w in each[person].coefficients
-            )
-            for place, (j, weights) in enumerate(own):
+            rows = [each[person].coefficients for each in layout.anchors]
+            for place, (j, weights) in enumerate((j, w) for j, own in enumerate(rows) for w in own):
                 if weights.size and not np.isnan(weights).any():
                     whole = np.zeros(len(layout.which))
                     whole[layout.spans[j]][: weights.size] = weights
-                    self.coefficients[person, place] = self._sum(peak, j, whole)
+                    target = self._sum(peak, j, whole, -_UNLIMITED, _UNLIMITED)
+                    self.coefficients[person, place] = target
             if cells is not None:
                 for n in np.flatnonzero(cells.people == person).tolist():
                     self.values[n] = self._cell(peak, cells.loadings[n], cells.applies[n])
             yield Progress(0)
+        self._all = _Listed(*map(np.array, zip(*self._listed, strict=True)))
+        self._is_share = ~self._all.linear & (self._all.kind < len(self._shares))
 
-    def _sum(self, peak: int, parameter: int, weights: Array, is_value: bool = False) -> int:
-        return self._add(
-            peak, parameter, True, is_value, weights, np.zeros(len(self.layout.names), bool)
-        )
+    def targets(self) -> Targets:
+        peaks, _, linear, low, high, *_ = self._all
+        return Targets(peaks, self._measure, np.array([low, high]), linear)
+
+    def natural(self, ends: Array) -> Array:
+        """Cells' values on the natural scale, from the targets' own."""
+        model, _, held, held_on_link = self.layout.specification
+        natural = np.where(self._is_share, LOGIT.inverse(ends), ends)
+        for j, name in enumerate(self.layout.names):
+            own = self._all.linear & (self._all.kind == j)
+            # A share is a ratio of exponentials, which infinity would leave undefined.
+            linked = ends[:, own].clip(max=700 if model.links[name] is SOFTMAX else np.inf)
+            with np.errstate(over="ignore"):
+                natural[:, own] = model.from_link({name: linked, **held_on_link}, held)[name]
+        return natural
+
+    def _measure(self, rows: Array, points: Array) -> tuple[Array, Array]:
+        layout, weights = self.layout, self._all.weights[rows]
+        values = (weights * points).sum(axis=1)
+        if (joint := np.flatnonzero(~self._all.linear[rows])).size:
+            own, unit = rows[joint], _STEP * np.eye(len(layout.names))
+            linked = ((weights * points)[joint] @ layout.membership).clip(-_SAFE_LOG, _SAFE_LOG)
+            moves = np.concatenate([0 * unit[:1], unit, -unit])[:, None]
+            natural = layout.natural(linked + moves, self._all.held_off[own])
+            natural |= layout.model.derived(natural)
+            table = np.array([natural[name] for name in self.joint])
+            around = table[self._all.kind[own], :, np.arange(len(own))]
+            odds = LOGIT.forward(np.clip(around, _TINY, 1 - _TINY))
+            around = np.where(self._is_share[own, None], odds, around)
+            up, down = np.split(around[:, 1:], 2, axis=1)
+            values[joint] = around[:, 0]
+            weights[joint] *= ((up - down) / (2 * _STEP))[:, layout.which]
+        return values, weights
 
     def _cell(self, peak: int, loadings: Array, applies: Array) -> dict[str, int]:
         """The targets for a cell's values, by name."""
         layout, places = self.layout, {}
         for j, name in enumerate(layout.names):
             if applies[j] and name not in self.joint:
-                places[name] = self._sum(peak, j, loadings * (layout.which == j), True)
-        involved = np.array([name in self._shares for name in layout.names], bool)
-        weights, off = loadings * (involved & applies)[layout.which], involved & ~applies
-        for index, name in enumerate(self.joint):
-            if name not in self._shares:
-                places[name] = self._add(peak, index, False, True, loadings, off)
-            elif name not in layout.names or applies[layout.names.index(name)]:
-                places[name] = self._add(peak, index, False, True, weights, off)
+                weights = loadings * (layout.which == j)
+                places[name] = self._sum(peak, j, weights, *layout.edges[:, j])
+        is_share = np.array([name in self._shares for name in layout.names], bool)
+        of_shares, off = loadings * (is_share & applies)[layout.which], is_share & ~applies
+        for kind, name in enumerate(self.joint):
+            if name not in layout.names or applies[layout.names.index(name)]:
+                weights = of_shares if name in self._shares else loadings
+                places[name] = self._add(
+                    _Listed(peak, kind, False, -LEVELLED, LEVELLED, weights, off)
+                )
         return places
 
-    def targets(self) -> Targets:
-        layout = self.layout
-        peaks, self._kinds, linear, is_value, weights, held_off = map(
-            np.array, zip(*self._listed, strict=True)
-        )
-        self._linear = linear
-        self._is_share = ~linear & (self._kinds < len(self._shares))
-        limits = layout.edges[:, self._kinds * linear]
-        limits = np.where(
-            linear, np.where(is_value, limits, [[-1e9], [1e9]]), [[-LEVELLED], [LEVELLED]]
-        )
-        moves = np.concatenate(
-            [
-                np.zeros((1, len(layout.names))),
-                *(s * np.eye(len(layout.names)) for s in (_STEP, -_STEP)),
-            ]
-        )
+    def _sum(self, peak: int, parameter: int, weights: Array, low: float, high: float) -> int:
+        none = np.zeros(len(self.layout.names), bool)
+        return self._add(_Listed(peak, parameter, True, low, high, weights, none))
 
-        def measure(rows: Array, points: Array) -> tuple[Array, Array]:
-            values, slopes = (weights[rows] * points).sum(axis=1), weights[rows].copy()
-            if (bent := np.flatnonzero(~linear[rows])).size:
-                own = rows[bent]
-                linked = (weights[own] * points[bent]) @ layout.membership
-                natural = layout.natural(np.clip(linked, -30, 30) + moves[:, None], held_off[own])
-                natural |= self.model.derived(natural)
-                shares = np.array([natural[name] for name in self.joint])[
-                    self._kinds[own], :, np.arange(len(own))
-                ]
-                odds = LOGIT.forward(np.clip(shares, _TINY, 1 - _TINY))
-                around = np.where(self._is_share[own, None], odds, shares)
-                up, down = np.split(around[:, 1:], 2, axis=1)
-                values[bent] = around[:, 0]
-                slopes[bent] *= ((up - down) / (2 * _STEP))[:, layout.which]
-            return values, slopes
-
-        return Targets(peaks, measure, limits, linear)
-
-    def natural(self, ends: Array) -> Array:
-        """Cells' values on the natural scale, from the targets' own."""
-        layout, natural = self.layout, np.where(self._is_share, LOGIT.inverse(ends), ends)
-        _, _, held, held_on_link = layout.specification
-        for j, name in enumerate(layout.names):
-            own = self._linear & (self._kinds == j)
-            linked = (
-                ends[:, own].clip(-700, 700) if self.model.links[name] is SOFTMAX else ends[:, own]
-            )
-            with np.errstate(over="ignore"):
-                natural[:, own] = self.model.from_link({name: linked, **held_on_link}, held)[name]
-        return natural
-
-    def _add(
-        self, peak: int, kind: int, linear: bool, is_value: bool, weights: Array, off: Array
-    ) -> int:
-        key = peak, kind, linear, (np.round(weights, 9) + 0.0).tobytes(), off.tobytes()
+    def _add(self, target: _Listed) -> int:
+        weights = np.round(target.weights, 9) + 0.0
+        key = *target[:3], weights.tobytes(), target.held_off.tobytes()
         if key not in self._places:
             self._places[key] = len(self._listed)
-            self._listed.append((peak, kind, linear, is_value, weights, off))
+            self._listed.append(target)
         return self._places[key]
