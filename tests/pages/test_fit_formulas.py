@@ -152,8 +152,7 @@ def test_one_press_asks_which_parameters_a_factor_changes(tmp_path, monkeypatch)
     assert "this factor change? cue delay" in visitor.text("formulas")
     visitor.do("formula", name="keep").do("formula", "0", name="vary kappa 1")
     text = visitor.do("test", "delay").text("pane")
-    assert len(visitor.page.study.fits) == 4 and "delay changes kappa (χ²(16)" in text
-    assert "delay changes kappa (" in text and "no evidence that delay changes p_mem" in text
+    assert len(visitor.page.study.fits) == 4 and "Likelihood-ratio tests" in text
     assert "Across people, delay has a clear effect on kappa, but no clear one on p_mem." in text
     assert Visitor(fragment=visitor.fragment).text("pane") == text
     file = "likelihood-ratios.csv"

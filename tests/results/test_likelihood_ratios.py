@@ -75,7 +75,9 @@ def test_one_option_finds_what_a_factor_changes():
         if t["larger"] == results["model"][0]
     }
     assert p["cue changes p_nt and kappa"] < 0.001 < p["cue changes p_mem and p_nt"]
-    assert any("cue changes p_mem (χ²(6)" in note for note in results.notes)
+    assert results.notes[-1].startswith("Across people, cue has a clear effect on p_mem")
+    alone = cogscope.fit(study(1, 3000), "mixture3p", test="cue", formula="p_nt ~ 1; p_mem ~ 1")
+    assert any("cue changes p_mem (χ²(1)" in note for note in alone.notes)
     assert "7 variants of mixture3p" in results.methods()
     with pytest.raises(InputError, match="only one age"):
         cogscope.fit(trials, "mixture3p", test="age")

@@ -23,6 +23,7 @@ from cogscope.numerics.tails import chi_square_tail
 from cogscope.results.comparison import person_totals
 from cogscope.results.effects import finding_effects
 from cogscope.results.effects_text import main_effects
+from cogscope.results.factor_variants import FactorTest
 from cogscope.results.naming import spoken
 from cogscope.results.study import Study
 from cogscope.tables.table import Table
@@ -125,47 +126,42 @@ def ratio_table(study: Study) -> Job[Table]:
     return Table({name: [getattr(test, name) for test in tests] for name in RatioTest._fields})
 
 
-def verdicts_of(study: Study) -> Job[list[str]]:
-    if not study.factor_tests:
-        return []
-    return _verdicts(study, (yield from ratio_tests(study))) + (yield from _across_people(study))
+def verdicts_of(study: Study, tests: list[RatioTest] | None = None) -> Job[list[str]]:
+    """The answer to "which parameters does this factor change?", for each model that was asked.
 
-
-def _across_people(study: Study) -> Job[list[str]]:
-    """The summed test asks about anyone, and a paper's claim is mostly about the average."""
-    sentences = []
-    for asked in study.factor_tests:
-        if fits := study.estimated.get(asked.variants[0].label):
-            effects = yield from finding_effects(fits)
-            if found := main_effects(effects).get(asked.factor):
-                model = f" in {fits.model.name}" * (len(study.factor_tests) > 1)
-                sentences.append(f"Across people{model}, {spoken(asked.factor)} has {found}.")
-    return sentences
-
-
-def _verdicts(study: Study, tests: list[RatioTest]) -> list[str]:
-    """The answer to "which parameters does this factor change?", for each model that was asked."""
-    found = {(test.smaller, test.larger): test for test in tests}
+    For a group it rests on the test across people, which keeps its level. A sum of likelihood
+    ratios also sums each person's small-sample excess, and so finds too many effects.
+    """
     sentences = []
     for asked in study.factor_tests:
         full, factor = asked.variants[0], spoken(asked.factor)
-        own = {name: found.get((label, full.label)) for name, label in asked.without.items()}
-        said = {True: list[str](), False: list[str]()}
-        for name, test in own.items():
-            if test and not math.isnan(test.p):
-                figures = f"χ²({test.df:,}) = {test.chi_square:.1f}, {p_text(test.p)}"
-                said[test.p < _LEVEL].append(f"{name} ({figures})")
-        parts = [f"{factor} changes {listed(said[True])}"] if said[True] else []
-        if said[False]:
-            parts.append(f"there is no evidence that {factor} changes {listed(said[False], 'or')}")
-        if not parts:
+        if not (fits := study.estimated.get(full.label)):
             continue
-        sentences.append(f"In {full.model.name}, {'; '.join(parts)}.")
-        shares = [name for name in own if full.model.links[name] is SOFTMAX]
-        if shares[1:]:
-            sentences.append(
-                f"Here {listed(shares)} each stand for their odds against {full.model.remainder}."
-            )
+        if found := main_effects((yield from finding_effects(fits))).get(asked.factor):
+            model = f" in {fits.model.name}" * (len(study.factor_tests) > 1)
+            sentences.append(f"Across people{model}, {factor} has {found}.")
+        else:
+            tests = (yield from ratio_tests(study)) if tests is None else tests
+            sentences += _by_ratios(asked, tests)
+    return sentences
+
+
+def _by_ratios(asked: FactorTest, tests: list[RatioTest]) -> list[str]:
+    full, factor = asked.variants[0], spoken(asked.factor)
+    found = {test.smaller: test for test in tests if test.larger == full.label}
+    said = {True: list[str](), False: list[str]()}
+    for name, label in asked.without.items():
+        if (test := found.get(label)) and not math.isnan(test.p):
+            figures = f"χ²({test.df:,}) = {test.chi_square:.1f}, {p_text(test.p)}"
+            said[test.p < _LEVEL].append(f"{name} ({figures})")
+    parts = [f"{factor} changes {listed(said[True])}"] if said[True] else []
+    if said[False]:
+        parts.append(f"there is no evidence that {factor} changes {listed(said[False], 'or')}")
+    sentences = [f"In {full.model.name}, {'; '.join(parts)}."] if parts else []
+    shares = [name for name in asked.without if full.model.links[name] is SOFTMAX]
+    if parts and shares[1:]:
+        remainder = full.model.remainder
+        sentences.append(f"Here {listed(shares)} each stand for their odds against {remainder}.")
     return sentences
 
 
@@ -185,6 +181,6 @@ def ratio_section(study: Study) -> Job[Child]:
         ]
         for test in tests
     ]
-    answer = " ".join(_verdicts(study, tests) + (yield from _across_people(study)))
+    answer = " ".join((yield from verdicts_of(study, tests)))
     listing = table("Likelihood-ratio tests of nested variants", header, rows)
     return [h("p", h("b", answer)) if answer else None, listing, h("p.note", _ABOUT)]
