@@ -31,7 +31,10 @@ def equation(left: str, work: Callable[..., float], *terms: float, digits: int =
     result = round(work(*terms), digits)
     for places in range(digits, 16):
         shown = [round(term, places) for term in terms]
-        miss = abs(work(*shown) - result)
+        try:
+            miss = abs(work(*shown) - result)
+        except ZeroDivisionError:  # a small divisor needs more places
+            miss = math.inf
         if miss < 0.5 * 10**-digits + 1e-12:
             break
     written = left.format(*(_trimmed(number(term, places)) for term in shown))
