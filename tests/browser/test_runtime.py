@@ -38,7 +38,7 @@ def runtime(browser, site_address):
 
 @pytest.fixture(scope="module")
 def reference_inside(runtime, reference):
-    for name in ("memory", "plinko", "data"):
+    for name in ("memory", "decisions", "plinko", "data"):
         copy_in(runtime, reference / name, f"/reference/{name}")
     return "__import__('pathlib').Path('/reference')"
 
