@@ -1,22 +1,16 @@
 """Plays the recognition task natively, knowing only what the page shows."""
 
-import io
 import re
 
 import numpy as np
-import pandas as pd
 
-from tests.driver import Driver
-from tests.pages.memory.colour_task.player import seeded_host
+from tests.pages.task_player import TaskPlayer
 
 
-class Player(Driver):
+class Player(TaskPlayer):
     def __init__(self, link="", host=None, code="p1", frame=50):
-        super().__init__("recognition-task", link, host or seeded_host())
-        self.time, self.frame, self.studied = 0.0, frame, []
-        if code and not self.page.run:
-            self.type("participant", code)
-            self.send("begin")
+        super().__init__("recognition-task", link, host, code)
+        self.frame, self.studied = frame, []
 
     def reloaded(self):
         self.send("visibility", value="hidden")
@@ -54,19 +48,6 @@ class Player(Driver):
         words = self.watch()
         self.key(choose([word in self.studied for word in words]), after=876)
         return words
-
-    def play(self, choose=lambda old: 1):
-        while not self.page.run_state.complete:
-            self.answer(choose)
-        self.finish_work()
-        return self
-
-    def file(self):
-        self.send("download")
-        return tuple(self.page.host.requests[-1][1:])
-
-    def rows(self):
-        return pd.read_csv(io.BytesIO(self.file()[1]))
 
     def links(self):
         found = re.findall(r'href="(sdt-\w+)\.html#(.*?)"', self.html())

@@ -7,7 +7,8 @@ import pytest
 
 from cogscope import fit
 from tests.driver import Driver
-from tests.pages.detection.recognition_task.player import Player, observer, seeded_host
+from tests.pages.detection.recognition_task.player import Player, observer
+from tests.pages.task_player import seeded_host
 
 pytestmark = pytest.mark.filterwarnings("ignore:4 rows left out. practice")
 UNEQUAL = {"formula": "sdratio ~ 1", "settings": {"threshold_type": "log_distance"}}

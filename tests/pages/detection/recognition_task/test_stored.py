@@ -7,7 +7,8 @@ import pytest
 
 from cogscope import fit
 from cogscope.detection.task.design import Design
-from tests.pages.detection.recognition_task.player import Player, seeded_host
+from tests.pages.detection.recognition_task.player import Player
+from tests.pages.task_player import seeded_host
 from tests.project import STORED, manual
 
 pytestmark = pytest.mark.filterwarnings("ignore:4 rows left out. practice")

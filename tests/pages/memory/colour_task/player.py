@@ -1,28 +1,13 @@
 """Plays the colour task natively, on a display of a chosen rate."""
 
-import io
-import itertools
 import math
 
-import pandas as pd
-
-from cogscope.pages.kit.host import Host
-from tests.driver import Driver
+from tests.pages.task_player import TaskPlayer
 
 
-def seeded_host(first=1):
-    host = Host()
-    host.new_seed = itertools.count(first).__next__
-    return host
-
-
-class Player(Driver):
+class Player(TaskPlayer):
     def __init__(self, link="", host=None, code="p1"):
-        super().__init__("colour-task", link, host or seeded_host())
-        self.time = 0.0
-        if code and not self.page.run:
-            self.type("participant", code)
-            self.send("begin")
+        super().__init__("colour-task", link, host, code)
 
     def reloaded(self):
         """The host of this tab's next page, if that comes by a reload."""
@@ -55,19 +40,6 @@ class Player(Driver):
         for phase in ("down", "up"):
             self.touch(phase, angle)
         return items
-
-    def play(self, choose=lambda items: items.values[0]):
-        while not self.page.run_state.complete:
-            self.answer(choose)
-        self.finish_work()
-        return self
-
-    def file(self):
-        self.send("download")
-        return tuple(self.page.host.requests[-1][1:])
-
-    def rows(self):
-        return pd.read_csv(io.BytesIO(self.file()[1]))
 
 
 def typical(random):

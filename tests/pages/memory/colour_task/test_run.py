@@ -10,7 +10,8 @@ from cogscope.memory.models import MODEL_NAMES
 from cogscope.memory.task.results import trials_of
 from cogscope.pages.kit.host import Storage
 from tests.driver import Driver
-from tests.pages.memory.colour_task.player import Player, seeded_host, typical
+from tests.pages.memory.colour_task.player import Player, typical
+from tests.pages.task_player import seeded_host
 
 SHORT = "practice=0&set_sizes=1,4&trials=3"
 

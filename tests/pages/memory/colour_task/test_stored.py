@@ -8,7 +8,8 @@ import pytest
 
 from cogscope.memory import read_trials
 from cogscope.memory.task.design import Design
-from tests.pages.memory.colour_task.player import Player, seeded_host
+from tests.pages.memory.colour_task.player import Player
+from tests.pages.task_player import seeded_host
 from tests.project import STORED, examples, manual
 
 LINKS = re.findall(r"#(\S+)", (STORED / "colour-task-v1-links.txt").read_text())
